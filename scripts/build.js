@@ -1,0 +1,32 @@
+// Runs after tsc: compiles the schemas, gathers the profiles and bundles the one-file validator.
+import { chmodSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import Ajv from 'ajv/dist/2020.js';
+import standaloneCode from 'ajv/dist/standalone/index.js';
+import addFormats from 'ajv-formats';
+import { build } from 'esbuild';
+
+process.chdir(fileURLToPath(new URL('../', import.meta.url)));
+const readJson = (path) => JSON.parse(readFileSync(path, 'utf8'));
+const jsonFilesIn = (folder) => readdirSync(folder).filter((name) => name.endsWith('.json'));
+const bundle = { bundle: true, format: 'esm', platform: 'node', target: 'node20', logLevel: 'warning' };
+
+async function compileSchema(file) {
+  // Messages about a file that a person wrote quote the schema, which `verbose` keeps.
+  const verbose = file !== 'record.schema.json';
+  const ajv = new Ajv({
+    code: { source: true, esm: true, lines: true },
+    verbose,
+    inlineRefs: false,
+    strictTypes: false,
+  });
+  addFormats(ajv);
+  const contents = standaloneCode(ajv, ajv.compile(readJson(`schemas/${file}`)));
+  const outfile = `dist/generated/${file.replace('.json', '.js')}`;
+  // ajv's standalone output calls `require` for its helpers.
+  await build({ ...bundle, stdin: { contents, resolveDir: '.' }, outfile });
+}
+
+mkdirSync('dist/generated', { recursive: true });
+await Promise.all(jsonFilesIn('schemas').map(compileSchema));
+chmodSync('dist/cli/main.js', 0o755);

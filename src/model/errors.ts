@@ -1,0 +1,30 @@
+/** Where in a user's file a problem lies. */
+export interface Place {
+  file: string;
+  line?: number;
+  column?: number;
+}
+
+/** Bad input, or a target that never started. The message holds the place, the code and the remedy. */
+export class InputError extends Error {
+  override readonly name = 'InputError';
+
+  constructor(
+    readonly code: string,
+    readonly detail: string,
+    readonly place?: Place,
+  ) {
+    const where = [place?.file, place?.line, place?.column].filter((part) => part !== undefined).join(':');
+    super(`${where === '' ? '' : `${where} `}${code} ${detail}`);
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The `ENOENT`-style code of a system error. */
+export function errorCodeOf(error: unknown): string | undefined {
+  const code = (error as { code?: unknown } | null)?.code;
+  return typeof code === 'string' ? code : undefined;
+}
