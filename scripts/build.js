@@ -1,5 +1,5 @@
 // Runs after tsc: compiles the schemas, gathers the profiles and bundles the one-file validator.
-import { chmodSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import Ajv from 'ajv/dist/2020.js';
 import standaloneCode from 'ajv/dist/standalone/index.js';
@@ -29,4 +29,5 @@ async function compileSchema(file) {
 
 mkdirSync('dist/generated', { recursive: true });
 await Promise.all(jsonFilesIn('schemas').map(compileSchema));
+if (existsSync('scripts/copy-grammars.js')) await import('./copy-grammars.js');
 chmodSync('dist/cli/main.js', 0o755);
