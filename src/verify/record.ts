@@ -1,0 +1,93 @@
+import fitsSchema from '#schemas/record';
+import { InputError } from '../model/errors.js';
+import { plan } from '../model/plan.js';
+import { findRelease, type Release } from '../model/profile.js';
+import { sceneOf } from '../model/scene.js';
+import type { AuditRecord } from '../model/schemas/record.js';
+import { checkCoverage, checkProfile } from './checks/coverage.js';
+import { checkDeclaration, checkLayout } from './checks/declaration.js';
+import { checkDigests } from './checks/digests.js';
+import { checkEvidence } from './checks/evidence.js';
+import type { Check, Subject } from './checks/subject.js';
+import { checkTimes } from './checks/times.js';
+import { checkExpectations, checkVerdicts } from './checks/verdicts.js';
+import { problem, type Problem } from './problem.js';
+import { readTextFile } from './read-text.js';
+import { parseStrictJson } from './strict-json.js';
+
+/** A record is there only when it is valid. Valid means consistent: it says nothing of who wrote it. */
+export type Validation =
+  { valid: true; problems: Problem[]; record: AuditRecord } | { valid: false; problems: Problem[] };
+
+export const mostRecordBytes = 64 * 2 ** 20;
+
+const checks: Check[] = [
+  checkDigests,
+  checkProfile,
+  checkDeclaration,
+  checkLayout,
+  checkCoverage,
+  checkEvidence,
+  checkTimes,
+  checkExpectations,
+  checkVerdicts,
+];
+
+const invalid = (...problems: Problem[]): Validation => ({ valid: false, problems });
+
+function subjectOf(record: AuditRecord, release: Release): Subject {
+  const { configuration, boundary, lab } = record.target;
+  const slots = plan(release.profile, sceneOf(configuration, boundary, lab), record.selection.cases);
+  const keyOf = (id: string, owner?: string | null, binding?: string | null): string =>
+    `${id}\n${owner ?? ''}\n${binding ?? ''}`;
+  const byKey = new Map(
+    slots.map((slot) => [keyOf(slot.case.id, slot.stance.owner?.name, slot.stance.binding?.name), slot]),
+  );
+  const placed = record.observations.map((observation, index) => ({
+    observation,
+    pointer: `/observations/${index}`,
+    slot: byKey.get(keyOf(observation.case.id, observation.interface, observation.binding)),
+  }));
+  return { record, release, slots, placed };
+}
+
+/** Checks the text of a record, and derives each of its verdicts again from its evidence. */
+export function validateRecord(text: string): Validation {
+  if (Buffer.byteLength(text) > mostRecordBytes)
+    return invalid(problem('TOO_LARGE', '', 'The limit is 64 MiB.'));
+  const parsed = parseStrictJson(text.replace(/^\uFEFF/, ''));
+  if ('problem' in parsed) return invalid(parsed.problem);
+  if (!fitsSchema(parsed.value)) {
+    const [error] = fitsSchema.errors ?? [];
+    return invalid(
+      problem(
+        'SCHEMA',
+        error?.instancePath ?? '',
+        `Not a fenceline.record/1: this ${error?.message ?? 'does not fit'}.`,
+      ),
+    );
+  }
+  const record = parsed.value as AuditRecord;
+  const release = findRelease(record.profile);
+  if (release === undefined) {
+    return invalid(
+      problem('PROFILE_UNKNOWN', '/profile', 'This validator does not hold that profile. Use a newer one.'),
+    );
+  }
+  const subject = subjectOf(record, release);
+  const problems = checks.flatMap((check) => [...check(subject)]);
+  return problems.length === 0 ? { valid: true, problems, record } : { valid: false, problems };
+}
+
+export function validateRecordFile(file: string): Validation {
+  return validateRecord(readTextFile(file, mostRecordBytes));
+}
+
+/** The record in a file, for commands that work on valid records only. */
+export function readValidRecord(file: string): AuditRecord {
+  const validation = validateRecordFile(file);
+  if (validation.valid) return validation.record;
+  const [first] = validation.problems;
+  const detail = `${first?.code} at "${first?.pointer}": ${first?.message} Run fenceline validate to see every problem.`;
+  throw new InputError('INVALID_RECORD', detail, { file });
+}
