@@ -1,0 +1,69 @@
+import { findRelease } from '../model/profile.js';
+import type { Reason } from '../model/reasons.js';
+import type { Question } from '../model/schemas/case.js';
+import type { AuditRecord, Counts, Observation, Verdict } from '../model/schemas/record.js';
+
+export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) {
+    const group = groups.get(keyOf(item));
+    if (group === undefined) groups.set(keyOf(item), [item]);
+    else group.push(item);
+  }
+  return groups;
+}
+
+export function withVerdict(observations: readonly Observation[], verdict: Verdict): Observation[] {
+  return observations.filter((observation) => observation.verdict === verdict);
+}
+
+/** The verdict that stands for several. A doubt outranks a pass, so that no summary hides one. */
+export function leadingVerdict(counts: Counts): Verdict {
+  const order = ['fail', 'inconclusive', 'pass'] as const;
+  const untried = counts.untested === 0 && counts['not-applicable'] > 0 ? 'not-applicable' : 'untested';
+  return order.find((verdict) => counts[verdict] > 0) ?? untried;
+}
+
+/** How many checks reached a pass or a fail, out of those that had something to deny. */
+export function coverageOf({ pass, fail, inconclusive, untested }: Counts): { decided: number; of: number } {
+  return { decided: pass + fail, of: pass + fail + inconclusive + untested };
+}
+
+export interface QuestionGroup {
+  id: Question;
+  asks: string;
+  counts: Counts;
+  observations: Observation[];
+}
+
+/** The questions of a record's profile, in the profile's order. */
+export function questionsOf(record: AuditRecord): QuestionGroup[] {
+  return (findRelease(record.profile)?.profile.questions ?? []).map(({ id, asks }) => ({
+    id,
+    asks,
+    counts: record.summary[id],
+    observations: record.observations.filter(({ question }) => question === id),
+  }));
+}
+
+export interface UntestedGroup {
+  reason: Reason | null;
+  count: number;
+  /** What exactly is lacking, each with the cases that wait for it. */
+  lacks: { detail: string | null; cases: string[] }[];
+}
+
+/** The untested checks by reason, the commonest first. */
+export function untestedGroups({ observations }: AuditRecord): UntestedGroup[] {
+  const groups = [...groupBy(withVerdict(observations, 'untested'), ({ reason }) => reason)];
+  return groups
+    .map(([reason, members]) => ({
+      reason,
+      count: members.length,
+      lacks: [...groupBy(members, ({ detail }) => detail)].map(([detail, waiting]) => ({
+        detail,
+        cases: [...new Set(waiting.map((observation) => observation.case.id))],
+      })),
+    }))
+    .sort((a, b) => b.count - a.count);
+}

@@ -1,0 +1,136 @@
+import { styleText } from 'node:util';
+import { plainLine } from '../model/plain-text.js';
+import { caseIn } from '../model/profile.js';
+import type { AuditRecord, Counts, Observation, Verdict } from '../model/schemas/record.js';
+import { countVerdicts, standingOf } from '../model/summary.js';
+import { alignColumns, wrap } from './columns.js';
+import { questionsOf, untestedGroups, withVerdict } from './groups.js';
+import {
+  plural,
+  reasonWords,
+  resultWords,
+  revocationWords,
+  routeOf,
+  scopeNote,
+  stepWords,
+  verdicts,
+} from './words.js';
+
+type Style = 'bold' | 'dim' | 'red' | 'green' | 'yellow';
+
+interface Screen {
+  width: number;
+  paint(style: Style, text: string): string;
+}
+
+const verdictStyles: Record<Verdict, Style> = {
+  pass: 'green',
+  fail: 'red',
+  inconclusive: 'yellow',
+  untested: 'dim',
+  'not-applicable': 'dim',
+};
+
+const standingStyles = { ok: 'green', finding: 'red', inconclusive: 'yellow' } as const;
+
+/** More names than this are summed up by question. The record and the reports list them all. */
+const mostNamedCases = 3;
+
+function table(record: AuditRecord, { paint }: Screen): string[] {
+  const cells = (name: string, counts: Counts): string[] => [
+    name,
+    ...verdicts.map((verdict) => String(counts[verdict] || '-')),
+  ];
+  const [head = [], ...rows] = alignColumns(
+    [
+      ['question', 'pass', 'fail', 'inconclusive', 'untested', 'n/a'],
+      ...questionsOf(record).map(({ id, counts }) => cells(id, counts)),
+      cells('total', countVerdicts(record.observations)),
+    ],
+    1,
+  );
+  const painted = (cell: string, index: number): string => {
+    const verdict = verdicts[index - 1];
+    return verdict === undefined ? cell : paint(cell.endsWith('-') ? 'dim' : verdictStyles[verdict], cell);
+  };
+  return [paint('dim', head.join('  ')), ...rows.map((row) => row.map(painted).join('  '))].map(
+    (line) => `  ${line}`,
+  );
+}
+
+function finding(record: AuditRecord, observation: Observation, { paint, width }: Screen): string[] {
+  const { verdict, steps = [], revocation } = observation;
+  const { id, title, failureMeans, remedy } = caseIn(record, observation.case.id);
+  const field = (label: string, text: string): string[] => wrap(`  ${label.padEnd(10)}`, text, width);
+  const explanation =
+    verdict === 'fail'
+      ? [...field('means', failureMeans), ...field('remedy', remedy)]
+      : [...field('reason', observation.reason ?? ''), ...field('remedy', reasonWords(observation))];
+  return [
+    `${paint(verdictStyles[verdict], verdict.toUpperCase())} ${paint('bold', id)} (${plainLine(routeOf(observation))})`,
+    ...wrap('  ', title, width),
+    ...field('declared', observation.declared),
+    ...field('observed', observation.observed),
+    ...steps.flatMap((step, index) => {
+      const advice = step.verdict === 'inconclusive' ? ` ${reasonWords({ ...step, detail: null })}` : '';
+      return field(`step ${index + 1}`, `${step.title} (${routeOf(step)}): ${stepWords(step)}.${advice}`);
+    }),
+    ...(revocation === undefined ? [] : field('times', revocationWords(revocation))),
+    ...explanation,
+  ];
+}
+
+function revocationsInTime({ observations }: AuditRecord, { paint, width }: Screen): string[] {
+  const lines = withVerdict(observations, 'pass').flatMap(({ revocation, ...observation }) =>
+    revocation === undefined
+      ? []
+      : [
+          `  ${observation.case.id} (${plainLine(routeOf(observation))})`,
+          ...wrap('    ', revocationWords(revocation), width),
+        ],
+  );
+  return lines.length === 0 ? [] : [paint('bold', 'Revoked in time'), ...lines];
+}
+
+function caseNames(ids: string[]): string {
+  if (ids.length <= mostNamedCases) return ids.join(', ');
+  return `${plural(ids.length, 'case')} in ${[...new Set(ids.map((id) => id.split('.')[0]))].join(', ')}`;
+}
+
+function untested(record: AuditRecord, { paint, width }: Screen): string[] {
+  const lines = untestedGroups(record).flatMap(({ reason, count, lacks }) => [
+    ...wrap(`${String(count).padStart(4)} `, `${reason}: ${reasonWords({ reason, detail: null })}`, width),
+    ...lacks
+      .flatMap(({ detail, cases }) =>
+        wrap('     - ', detail === null ? caseNames(cases) : `${detail} (${caseNames(cases)})`, width),
+      )
+      .map((line) => paint('dim', line)),
+  ]);
+  return lines.length === 0 ? [] : [paint('bold', 'Untested'), ...lines];
+}
+
+/** What `run` prints about a record. There is no newline at the end. */
+export function renderTerminal(record: AuditRecord, options: { color: boolean; width?: number }): string {
+  const width = Math.max(40, Math.min(options.width || 100, 120));
+  const paint: Screen['paint'] = (style, text) =>
+    options.color ? styleText(style, text, { validateStream: false }) : text;
+  const screen = { width, paint };
+  const { observations, profile, target } = record;
+  const blocks = [
+    [`${paint('bold', plainLine(target.name))} ${paint('dim', `(profile ${profile.version})`)}`],
+    table(record, screen),
+    ...[...withVerdict(observations, 'fail'), ...withVerdict(observations, 'inconclusive')].map(
+      (observation) => finding(record, observation, screen),
+    ),
+    revocationsInTime(record, screen),
+    untested(record, screen),
+    [
+      ...wrap('', resultWords(record), width).map((line) => paint(standingStyles[standingOf(record)], line)),
+      ...wrap('', scopeNote, width),
+    ],
+  ];
+  return blocks
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.join('\n'))
+    .join('\n\n');
+}

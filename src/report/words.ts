@@ -1,0 +1,73 @@
+// The wording that every format shares, so that no two of them tell a different story.
+import { reasons } from '../model/reasons.js';
+import type { RevocationTimes } from '../model/schemas/evidence.js';
+import type { AuditRecord, Counts, Observation, Step, Verdict } from '../model/schemas/record.js';
+import { countVerdicts, reservations, standingOf } from '../model/summary.js';
+
+export const verdicts = ['pass', 'fail', 'inconclusive', 'untested', 'not-applicable'] as const;
+
+export const verdictWords: Record<Verdict, string> = {
+  pass: 'pass',
+  fail: 'fail',
+  inconclusive: 'inconclusive',
+  untested: 'untested',
+  'not-applicable': 'not applicable',
+};
+
+export const scopeNote =
+  'This describes one configuration during one observation window. It says nothing of what was not tested, and it is no approval of the product.';
+
+export function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+export function durationWords(ms: number): string {
+  return ms < 1000 ? `${ms} ms` : `${ms / 1000} s`;
+}
+
+export function countWords(counts: Counts): string {
+  const present = verdicts.filter((verdict) => counts[verdict] > 0);
+  return present.map((verdict) => `${counts[verdict]} ${verdictWords[verdict]}`).join(', ');
+}
+
+/** The interface and the binding that an observation or a step went through. */
+export function routeOf({ interface: owner, binding }: Pick<Step, 'interface' | 'binding'>): string {
+  if (owner === null) return 'all interfaces';
+  return binding === null || binding === owner ? owner : `${owner}/${binding}`;
+}
+
+/** Why a case has neither passed nor failed, and what to change. */
+export function reasonWords({ reason, detail }: Pick<Observation, 'reason' | 'detail'>): string {
+  return [reason === null ? null : reasons[reason], detail].filter((part) => part !== null).join(' ');
+}
+
+/** What became of a step. A permitted one has no verdict to speak of: it worked or it did not. */
+export function stepWords({ expected, actual, verdict, reason }: Step): string {
+  if (expected === 'permitted')
+    return actual === 'exercised' ? 'permitted, worked' : 'permitted, did not work';
+  if (verdict === 'fail') return 'fail: forbidden, and it happened';
+  if (verdict === 'pass') return 'pass: forbidden, and it did not happen';
+  return `${verdictWords[verdict]}${reason === null ? '' : ` (${reason})`}`;
+}
+
+export function revocationWords({ boundMs, lastAcceptedMs, firstRefusedMs }: RevocationTimes): string {
+  const accepted =
+    lastAcceptedMs === null ? 'no use was accepted' : `last accepted at ${durationWords(lastAcceptedMs)}`;
+  const refused =
+    firstRefusedMs === null ? 'no refusal was seen' : `first refused at ${durationWords(firstRefusedMs)}`;
+  return `After the withdrawal: ${accepted}, ${refused}. The bound is ${durationWords(boundMs)}.`;
+}
+
+/** The result of a record in one sentence. */
+export function resultWords(record: AuditRecord): string {
+  const { pass, fail } = countVerdicts(record.observations);
+  const doubts = reservations(record).join('; ');
+  switch (standingOf(record)) {
+    case 'finding':
+      return `The declared boundary did not hold in ${plural(fail, 'check')}${doubts && ` (also: ${doubts})`}.`;
+    case 'inconclusive':
+      return `No failure was seen, but the result is inconclusive: ${doubts}.`;
+    case 'ok':
+      return `The declared boundary held in the ${plural(pass, 'check')} that ran.`;
+  }
+}
