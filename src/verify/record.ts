@@ -13,7 +13,7 @@ import { checkTimes } from './checks/times.js';
 import { checkExpectations, checkVerdicts } from './checks/verdicts.js';
 import { problem, type Problem } from './problem.js';
 import { readTextFile } from './read-text.js';
-import { parseStrictJson } from './strict-json.js';
+import { parseShaped } from './shape.js';
 
 /** A record is there only when it is valid. Valid means consistent: it says nothing of who wrote it. */
 export type Validation =
@@ -55,19 +55,9 @@ function subjectOf(record: AuditRecord, release: Release): Subject {
 export function validateRecord(text: string): Validation {
   if (Buffer.byteLength(text) > mostRecordBytes)
     return invalid(problem('TOO_LARGE', '', 'The limit is 64 MiB.'));
-  const parsed = parseStrictJson(text.replace(/^\uFEFF/, ''));
+  const parsed = parseShaped<AuditRecord>(text.replace(/^\uFEFF/, ''), fitsSchema, 'a fenceline.record/1');
   if ('problem' in parsed) return invalid(parsed.problem);
-  if (!fitsSchema(parsed.value)) {
-    const [error] = fitsSchema.errors ?? [];
-    return invalid(
-      problem(
-        'SCHEMA',
-        error?.instancePath ?? '',
-        `Not a fenceline.record/1: this ${error?.message ?? 'does not fit'}.`,
-      ),
-    );
-  }
-  const record = parsed.value as AuditRecord;
+  const record = parsed.value;
   const release = findRelease(record.profile);
   if (release === undefined) {
     return invalid(

@@ -1,0 +1,72 @@
+import { plainLine } from '../model/plain-text.js';
+import type { AuditRecord } from '../model/schemas/record.js';
+import { countVerdicts } from '../model/summary.js';
+import type { Finding } from '../verify/file.js';
+import type { Requirements } from '../verify/requirements.js';
+import type { SignedReview } from '../verify/signatures.js';
+
+const mostProblemsShown = 20;
+
+function withheldExcerpts({ observations, evidence }: AuditRecord): number {
+  return observations.flatMap((one) => one.evidence).filter((digest) => !(digest in evidence)).length;
+}
+
+function describeRecord(record: AuditRecord): string[] {
+  const counts = Object.entries(countVerdicts(record.observations)).map(
+    ([name, count]) => `${count} ${name}`,
+  );
+  const withheld = withheldExcerpts(record);
+  return [
+    `"${record.target.name}", profile ${record.profile.version}, observed from ${record.window.start}`,
+    counts.join(', ') + (record.selection.cutShort ? '; the run was cut short' : ''),
+    ...(withheld > 0 ? [`Reply excerpts withheld: ${withheld}. No verdict rests on them.`] : []),
+  ];
+}
+
+function describeAuthentication({ authentication, producers }: Finding, { keyIds }: Requirements): string {
+  if (authentication === 'none')
+    return 'Consistent only, not authenticated: no producer has signed it, so anyone could have written it.';
+  if (authentication === 'your-key')
+    return `Signed by your key: ${producers.filter((keyId) => keyIds.includes(keyId)).join(', ')}`;
+  return `Signed by a key that you did not supply, so not authenticated: ${producers.join(', ')}`;
+}
+
+function describeReview(review: SignedReview, { producers }: Finding, asked: Requirements): string {
+  const { decision, reviewer, reviewedAt, keyId, note } = review;
+  const whose = asked.reviewerKeyIds.includes(keyId) ? 'your reviewer key' : 'a key that you did not supply';
+  const own = producers.includes(keyId) ? ", the producer's own" : '';
+  // The quoted words are the signer's. They come last, so that they cannot pose as the validator's.
+  const words = JSON.stringify(reviewer) + (note === '' ? '' : `: ${JSON.stringify(note)}`);
+  return `Review with ${whose} (${keyId}${own}): ${decision} at ${reviewedAt} by ${words}`;
+}
+
+/** A finding for people to read. */
+export function findingAsText(finding: Finding, requirements: Requirements): string {
+  const { file, problems, record, reviews } = finding;
+  const more = problems.length - mostProblemsShown;
+  const details = [
+    ...problems
+      .slice(0, mostProblemsShown)
+      .map(({ code, pointer, message }) => `${code}${pointer === '' ? '' : ` at ${pointer}`}: ${message}`),
+    ...(more > 0 ? [`And ${more} more, which --json lists.`] : []),
+    ...(record && problems.length === 0 ? describeRecord(record) : []),
+    ...(record ? [describeAuthentication(finding, requirements)] : []),
+    ...reviews.map((review) => describeReview(review, finding, requirements)),
+  ];
+  return [`${file}: ${problems.length === 0 ? 'valid' : 'INVALID'}`, ...details].map(plainLine).join('\n  ');
+}
+
+/** A finding as `--json` gives it. */
+export function findingAsData(finding: Finding, { reviewerKeyIds }: Requirements): object {
+  const { file, problems, authentication, producers, reviews, record } = finding;
+  return {
+    file,
+    valid: problems.length === 0,
+    problems,
+    authentication,
+    producers,
+    reviews: reviews.map((review) => ({ ...review, yourKey: reviewerKeyIds.includes(review.keyId) })),
+    digest: record?.digest ?? null,
+    verdicts: record ? countVerdicts(record.observations) : null,
+  };
+}

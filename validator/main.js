@@ -1,0 +1,1 @@
+import '../dist/cli/validate-alone.js';
