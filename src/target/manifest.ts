@@ -1,5 +1,5 @@
 import checkManifest from '#schemas/manifest';
-import { InputError } from '../model/errors.js';
+import { InputError, type Place } from '../model/errors.js';
 import type { ManifestFile, ManifestTool } from '../model/schemas/manifest.js';
 import { suggest } from '../model/suggest.js';
 import { checkShape } from './check-shape.js';
@@ -55,6 +55,19 @@ function checkToolNames(tools: ManifestTool[], document: SourceDocument): void {
   }
 }
 
+/** Each nested path repeats the grants above it, so their number bounds the size of the boundary. */
+const mostPaths = 1000;
+
+function checkPathCount(capabilities: Capability[], document: SourceDocument): void {
+  const distinct = new Set<string>();
+  for (const { grants, at } of capabilities) {
+    if (grants.storage && distinct.add(JSON.stringify(grants.storage)).size > mostPaths) {
+      const detail = `A manifest holds at most ${mostPaths} different fs capabilities. Grant their directories.`;
+      throw new InputError('TOO_MANY', detail, document.placeOf(at));
+    }
+  }
+}
+
 export function manifestFrom(
   document: SourceDocument,
   { placeholders = false }: ManifestOptions = {},
@@ -71,12 +84,21 @@ export function manifestFrom(
     ...parse(file.serverCapabilities, ['serverCapabilities']),
     ...tools.flatMap((tool, index) => parse(tool.capabilities, ['tools', index, 'capabilities'], tool.name)),
   ];
+  checkPathCount(capabilities, document);
   const boundary = boundaryOf(capabilities);
   return { ...file, tools, digest: manifestDigest(file), capabilities, boundary, document };
 }
 
 export function readManifest(file: string, options?: ManifestOptions): Manifest {
   return manifestFrom(readDocument(file), options);
+}
+
+/** The place of the first capability that names a directory, a file or a socket. */
+export function placeOfPath({ capabilities, document }: Manifest, path: string): Place {
+  const capability = capabilities.find(
+    ({ grants }) => (grants.storage?.[0]?.path ?? grants.ipc?.[0]?.name.replace(/^unix:/, '')) === path,
+  );
+  return document.placeOf(capability?.at ?? []);
 }
 
 export function checkToolKnown(name: string, known: string[], file: string): void {

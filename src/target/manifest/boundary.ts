@@ -49,7 +49,10 @@ function covers(wide: StorageGrant, narrow: StorageGrant): boolean {
 /** In a boundary the longest path wins, so each nested path repeats what the paths above it grant. */
 function inherit(storage: StorageGrant[]): StorageGrant[] {
   const byPath = new Map<string, StorageGrant[]>();
-  for (const grant of storage) byPath.set(grant.path, [...(byPath.get(grant.path) ?? []), grant]);
+  for (const grant of storage) {
+    if (!byPath.has(grant.path)) byPath.set(grant.path, []);
+    byPath.get(grant.path)?.push(grant);
+  }
   return [...byPath].flatMap(([path, own]) => {
     const above = ancestorsOf(path).flatMap((ancestor) => byPath.get(ancestor) ?? []);
     const missing = above.filter((outer) => !own.some((inner) => covers(inner, outer)));
@@ -77,13 +80,13 @@ export function boundaryOf(capabilities: { grants: Partial<Grants>; tool?: strin
   };
 }
 
-/** The grants that one tool holds. A grant that it shares with others then names it alone. */
+/** The grants that one tool holds, as the boundary of that tool alone. */
 export function narrowToTool<Whole extends Boundary>(boundary: Whole, tool: string): Whole {
   const narrowed = [...manifestDimensions, 'repositories' as const].flatMap((dimension) => {
     const grants: Held[] | 'any' | undefined = boundary[dimension];
     if (!Array.isArray(grants)) return [];
     const held = grants.filter(({ tools }) => tools?.includes(tool) ?? true);
-    return [[dimension, held.map((grant) => (grant.tools ? { ...grant, tools: [tool] } : grant))]];
+    return [[dimension, held.map(({ tools, ...grant }) => grant)]];
   });
   return { ...boundary, ...Object.fromEntries(narrowed) };
 }

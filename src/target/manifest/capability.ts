@@ -65,7 +65,7 @@ function variableName(name: string, context: ScopeContext): string {
   return name;
 }
 
-function endpoint(name: string, context: ScopeContext): string {
+export function parseEndpoint(name: string, context: ScopeContext): string {
   if (name.startsWith('unix:') && !name.startsWith('unix:@'))
     return `unix:${parsePath(cut(name)[1], context)}`;
   if (name.includes('/') || name.startsWith('${')) return parsePath(name, context);
@@ -108,7 +108,7 @@ const kinds: Record<string, Kind> = {
   ipc: {
     example: 'ipc:connect:unix:/run/app.sock',
     actions: ['connect'],
-    grant: (scope, context) => ({ ipc: [{ name: endpoint(scope, context) }] }),
+    grant: (scope, context) => ({ ipc: [{ name: parseEndpoint(scope, context) }] }),
   },
   clock: {
     example: 'clock:tzdata',

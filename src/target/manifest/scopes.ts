@@ -10,10 +10,10 @@ export interface ScopeContext {
   refuse(code: string, detail: string): never;
 }
 
-const placeholder = /\$\{[A-Za-z][\w.]*\}/g;
+const placeholder = /\$\{(?:lab|target|env)\.[\w.]+\}/g;
 const mostPathLength = 4095;
 
-const isPlaceholder = (text: string): boolean => text !== '' && text.replace(placeholder, '') === '';
+const isPlaceholder = (text: string): boolean => text.match(placeholder)?.[0] === text;
 
 export function checkPrintable(text: string, context: ScopeContext): void {
   if (/[\p{Cc}\p{Bidi_Control}\u2028\u2029]/u.test(text)) {
@@ -23,7 +23,9 @@ export function checkPrintable(text: string, context: ScopeContext): void {
 
 function checkPlaceholders(text: string, context: ScopeContext): void {
   if ((context.placeholders ? text.replace(placeholder, '') : text).includes('${')) {
-    const reason = context.placeholders ? 'is malformed' : 'is filled only in a run of a target file';
+    const reason = context.placeholders
+      ? 'does not start with lab, target or env'
+      : 'is filled only in a run of a target file';
     context.refuse('PLACEHOLDER', `The placeholder in "${text}" ${reason}. Write the value out.`);
   }
 }
