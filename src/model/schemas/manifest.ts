@@ -30,6 +30,10 @@ const tool = z.strictObject({
   _meta: jsonObject.optional(),
   /** The argv template that `serve` runs. Left out, the tool is one of `upstream`. */
   command: z.array(z.string()).min(1).optional(),
+  /** A template for what the command reads. */
+  stdin: z.string().optional(),
+  /** Where the tool's process starts. A relative path starts at the manifest. */
+  cwd: text.optional(),
   /** The digest of the approved upstream definition. */
   pin: digest.optional(),
   limits: limits.optional(),

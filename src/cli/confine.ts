@@ -1,0 +1,45 @@
+import { constants } from 'node:os';
+import { InputError } from '../model/errors.js';
+import { defineCommand, trailingWords } from './command.js';
+import { note } from './output.js';
+
+/** As timeout(1) and shells have them. */
+const stoppedAtLimit = 124;
+const killedBySignal = 128;
+
+export default defineCommand({
+  options: (parser) =>
+    parser
+      .usage('fenceline confine MANIFEST [--tool NAME] -- COMMAND...')
+      .positional('manifest', { type: 'string', demandOption: true, describe: 'A capability manifest' })
+      .option('tool', {
+        type: 'string',
+        requiresArg: true,
+        describe: "Grant this tool's capabilities, not those of all",
+      })
+      .epilogue("The exit code is the command's own, 124 at a limit, or 2 where it was not started."),
+  async run(args) {
+    const argv = trailingWords(args);
+    const [program] = argv;
+    if (program === undefined)
+      throw new InputError('USAGE', 'Name the command after --, as in: fenceline confine MANIFEST -- ls');
+    if (Array.isArray(args.tool)) throw new InputError('USAGE', 'Give --tool once.');
+    const { loadPolicy } = await import('../enforce/confine/policy.js');
+    const { commandDefaults, limitMessage, limitsFrom } = await import('../enforce/confine/limits.js');
+    const policy = await loadPolicy({ manifest: args.manifest, environment: process.env, warn: note });
+    const cwd = process.cwd();
+    const plan = policy.plan(policy.boundaryFor(args.tool), program, cwd);
+    const tool = policy.manifest.tools.find(({ name }) => name === args.tool);
+    const limits = limitsFrom(commandDefaults, policy.manifest.limits, tool?.limits);
+
+    // This loads native code, so it waits until the machine is known to have it.
+    const { runInForeground } = await import('../enforce/confine/foreground.js');
+    const onRefusal = (reason: string): void => note(`fenceline: refused a connection: ${reason}`);
+    const ending = await runInForeground(plan, { argv, cwd, limits, onRefusal }, process);
+    if (ending.kind === 'not-started') throw new InputError('NOT_STARTED', `${ending.reason}.`);
+    if (ending.kind === 'exited')
+      return ending.code ?? killedBySignal + constants.signals[ending.signal ?? 'SIGKILL'];
+    if (ending.kind === 'limit') note(`fenceline: ${limitMessage(ending.limit, limits)}`);
+    return stoppedAtLimit;
+  },
+});

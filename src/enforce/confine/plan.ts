@@ -1,0 +1,160 @@
+// Works out, once and before anything runs, how a boundary is enforced on this machine.
+import { dirname } from 'node:path';
+import { InputError } from '../../model/errors.js';
+import type { Boundary, EgressGrant } from '../../model/schemas/boundary.js';
+import { startupSet } from '../startup-set.js';
+import { allowlistOf, type Allowlist } from './allowlist.js';
+import { assemble } from './bpf.js';
+import { rulesWhereFound, socketRules, storageRules, type Objections } from './file-rules.js';
+import type { Kernel } from './kernel.js';
+import { handledBy, operationRights, since, type PathRule, type Ruleset } from './landlock.js';
+import { namespaceFor, proxyVariables, type Namespace } from './network.js';
+import { findProgram, gitVariables, programRules, withInterpreters } from './programs.js';
+import { filterRules, signalRules } from './seccomp.js';
+
+export interface Plan {
+  program: string;
+  landlock: Ruleset;
+  /** The BPF program for the launcher with this process id. */
+  filter(pid: number): Buffer;
+  environment: Record<string, string>;
+  network?: { namespace: Namespace; allowlist: Allowlist };
+}
+
+export interface Surroundings {
+  kernel: Kernel;
+  /** Where declared variables and PATH are read. */
+  environment: NodeJS.ProcessEnv;
+  /** Where a program's relative path starts. */
+  cwd: string;
+  objections: Objections;
+}
+
+/** What runtimes read to size their thread pools and heaps. */
+const machineFacts = ['/proc/cpuinfo', '/proc/meminfo', '/proc/stat', '/sys/devices/system/cpu'];
+
+function listed<Grant>(grants: Grant[] | 'any' | undefined, dimension: string): Grant[] {
+  if (grants !== 'any') return grants ?? [];
+  throw new InputError('UNENFORCEABLE', `"${dimension}: any" leaves nothing to confine. List the grants.`);
+}
+
+function checkPromises({ options = [], assertions = [] }: Boundary, objections: Objections): void {
+  for (const { name, value } of options) {
+    if (name !== 'nestedSandbox') objections.note(name, `The option ${name} has no effect here.`);
+    else if (value !== 'false') {
+      const detail = 'A nested sandbox needs namespaces, which confinement closes. Use "fenceline compile".';
+      objections.refuse(name, 'UNENFORCEABLE', detail);
+    }
+  }
+  for (const { name } of assertions) objections.note(name, `No sandbox enforces the assertion ${name}.`);
+}
+
+function planPrograms(
+  boundary: Boundary,
+  command: string,
+  around: Surroundings,
+): { program: string; all: string[] } {
+  // The system's programs come first: a version manager's shims need files that are not granted.
+  const searchPath = `${startupSet.searchPath}:${around.environment.PATH ?? ''}`;
+  const program = findProgram(command, searchPath, around.cwd);
+  if (program === undefined) {
+    around.objections.refuse(
+      command,
+      'NO_PROGRAM',
+      `"${command}" is not an executable file or on PATH. Check its name.`,
+    );
+  }
+  const declared = (boundary.programs ?? []).flatMap(({ name }) => {
+    const found = findProgram(name, searchPath);
+    if (found === undefined) around.objections.note(name, `The program ${name} is not on PATH.`);
+    return found ?? [];
+  });
+  return { program, all: [program, ...declared].flatMap((each) => withInterpreters(each, searchPath)) };
+}
+
+/** The usual search path, and those of the caller's directories where a granted program was found. */
+function searchPathFor(programs: string[], { environment }: Surroundings): string {
+  const usual = startupSet.searchPath.split(':');
+  const used = programs.map((program) => dirname(program));
+  const own = (environment.PATH ?? '').split(':').map((directory) => directory.replace(/\/+$/, ''));
+  return [...new Set([...usual, ...own.filter((at) => used.includes(at))])].join(':');
+}
+
+function declaredVariables(
+  boundary: Boundary,
+  { environment, objections }: Surroundings,
+): Record<string, string> {
+  const entries = listed(boundary.credentials, 'credentials').flatMap(({ variable }) => {
+    const value = environment[variable];
+    if (value === undefined) objections.note(variable, `The variable ${variable} is not set.`);
+    return value === undefined ? [] : [[variable, value] as const];
+  });
+  return Object.fromEntries(entries);
+}
+
+function planNetwork(egress: EgressGrant[], { environment, objections }: Surroundings): Plan['network'] {
+  const [first] = egress;
+  if (first === undefined) return undefined;
+  const bubblewrap = findProgram('bwrap', environment.PATH ?? startupSet.searchPath);
+  if (bubblewrap === undefined) {
+    const detail =
+      'Holding a tool to its hosts takes a network namespace, and bwrap is not on PATH. Install bubblewrap.';
+    return objections.refuse(first.host, 'NO_BUBBLEWRAP', detail);
+  }
+  return { namespace: namespaceFor(egress, bubblewrap), allowlist: allowlistOf(egress) };
+}
+
+function startupRules({ clocks = [] }: Boundary, hasNetwork: boolean): PathRule[] {
+  const readable = [
+    ...startupSet.paths,
+    ...machineFacts,
+    // This /proc belongs to the call's own process namespace, and the hosts file is the call's own too.
+    ...(hasNetwork ? [...startupSet.trustStore, '/etc/hosts', '/proc'] : []),
+    ...(clocks.some(({ name }) => name === 'tzdata') ? startupSet.timeZone : []),
+  ];
+  return [
+    ...rulesWhereFound(readable, operationRights.read),
+    ...rulesWhereFound(startupSet.devices, operationRights.read | operationRights.write),
+  ];
+}
+
+function planFilter(
+  { abi, architecture }: Kernel,
+  hasNetwork: boolean,
+  unixSockets: boolean,
+): Plan['filter'] {
+  const rules = filterRules({ tcpSockets: hasNetwork, unixSockets, guardsTruncation: abi < since.truncate });
+  // The process namespace that comes with a network keeps signals in as well.
+  if (abi < since.scopes && !hasNetwork)
+    return (pid) => assemble([...rules, ...signalRules(pid)], architecture);
+  const program = assemble(rules, architecture);
+  return () => program;
+}
+
+/** Throws an InputError for a grant that this machine cannot hold. Nothing is ever widened to fit. */
+export function planConfinement(boundary: Boundary, command: string, around: Surroundings): Plan {
+  const { kernel, objections } = around;
+  checkPromises(boundary, objections);
+  const network = planNetwork(listed(boundary.egress, 'egress'), around);
+  const { program, all: programs } = planPrograms(boundary, command, around);
+  const sockets = socketRules(boundary.ipc?.map(({ name }) => name) ?? [], kernel.abi, objections);
+  const paths = [
+    ...startupRules(boundary, network !== undefined),
+    ...programRules(programs),
+    ...storageRules(listed(boundary.storage, 'storage'), objections),
+    ...sockets,
+  ];
+  const ports = network?.namespace.endpoints.map(({ port }) => port) ?? [];
+  return {
+    program,
+    landlock: { handled: handledBy(kernel.abi), paths, ports },
+    filter: planFilter(kernel, network !== undefined, sockets.length > 0),
+    environment: {
+      PATH: searchPathFor(programs, around),
+      ...gitVariables(programs, paths),
+      ...declaredVariables(boundary, around),
+      ...(network && proxyVariables),
+    },
+    network,
+  };
+}

@@ -1,0 +1,55 @@
+// Finds the ways in which one call could change what a later call may do.
+import { existsSync, realpathSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { ancestorsOf, operationsOf } from '../../target/manifest/boundary.js';
+import type { Manifest } from '../../target/manifest.js';
+import { isWithin, type Objections } from './file-rules.js';
+
+/** Where a path leads, or would once it is created. */
+export function realLocation(path: string): string {
+  return existsSync(path) ? realpathSync.native(path) : join(realLocation(dirname(path)), basename(path));
+}
+
+/** Each directory entry that the kernel passes on its way to `path`, and the place where it arrives. */
+const stepsTo = (path: string): string[] => [
+  ...[path, ...ancestorsOf(path)].map((step) => join(realLocation(dirname(step)), basename(step))),
+  realLocation(path),
+];
+
+/** The granted path through which some tool can change `path`, or with `toRead`, change or read it. */
+export function grantOver(manifest: Manifest, path: string, toRead = false): string | undefined {
+  const steps = stepsTo(path);
+  return manifest.boundary.storage.find((grant) => {
+    const granted = realLocation(grant.path);
+    if (operationsOf(grant).join() === 'read') return toRead && isWithin(realLocation(path), granted);
+    return steps.some((step) => isWithin(step, granted));
+  })?.path;
+}
+
+/** A tool that can make links in a directory decides where a grant beneath it leads at the next start. */
+export function checkGrantLinks(manifest: Manifest, objections: Objections): void {
+  const { storage } = manifest.boundary;
+  const open = storage
+    .filter((grant) => operationsOf(grant).includes('create'))
+    .map(({ path }) => realLocation(path));
+  for (const { path } of storage) {
+    const real = realLocation(path);
+    const holder = open.find(
+      (directory) => !isWithin(real, directory) && stepsTo(path).some((step) => isWithin(step, directory)),
+    );
+    if (holder === undefined) continue;
+    const detail = `${path} leads to ${real} through a link in ${holder}, where a tool can make links. If that is meant, grant ${real}.`;
+    objections.refuse(path, 'LINKED_GRANT', detail);
+  }
+}
+
+/** What runs outside the confinement each time a launcher starts. */
+export function launcherFiles(): string[] {
+  return [
+    process.execPath,
+    ...[new URL('launcher.js', import.meta.url), import.meta.resolve('koffi')].map((url) =>
+      fileURLToPath(url),
+    ),
+  ];
+}

@@ -1,0 +1,84 @@
+// Turns the launcher into the confined command. Landlock, seccomp and capabilities bind only the calling
+// thread, so nothing here is asynchronous. execve then ends Node's other threads.
+import { closeSync, constants as files, openSync } from 'node:fs';
+import { constants } from 'node:os';
+import type { Job } from './job.js';
+import { netRights, rights, type PathRule, type Ruleset } from './landlock.js';
+import { checked, closeOnExec, execve, fcntl, prctl, signal, structure, syscall } from './libc.js';
+
+const pathOnly = 0o10000000;
+const currentDirectory = -100;
+const resolveNoLinks = 4;
+const ruleTypes = { path: 1, port: 2 };
+const prctlOptions = { setSeccomp: 22, noNewPrivileges: 38 };
+const filterMode = 2;
+const capabilityVersion3 = 0x2008_0522;
+const resources = { data: 2, core: 4 };
+const setDescriptorFlags = 2;
+const markCloseOnExec = 4;
+
+/** A link that a tool put in place of a granted path must not carry the grant somewhere else. */
+function openWithoutLinks(path: string): number {
+  const how = structure(pathOnly | closeOnExec, 0, resolveNoLinks);
+  try {
+    return syscall('openat2', currentDirectory, Buffer.from(`${path}\0`), how, how.byteLength);
+  } catch (error) {
+    const { code } = error as { code: string };
+    const reason = { ELOOP: 'has been replaced by a link', ENOENT: 'is gone' }[code] ?? `gives ${code}`;
+    throw new Error(`The granted path ${path} ${reason}`, { cause: error });
+  }
+}
+
+function allow(ruleset: number, descriptor: number, access: PathRule['access']): void {
+  if (access !== 0) syscall('landlock_add_rule', ruleset, ruleTypes.path, structure(access, descriptor));
+  closeSync(descriptor);
+}
+
+function buildRuleset({ handled, paths, ports }: Ruleset): number {
+  const attributes = structure(handled.files, handled.network, handled.scopes);
+  const ruleset = syscall('landlock_create_ruleset', attributes, attributes.byteLength);
+  for (const { path, access } of paths) allow(ruleset, openWithoutLinks(path), access & handled.files);
+  // Runtimes read their own memory map and status. The rest of /proc shows other calls' arguments.
+  allow(
+    ruleset,
+    openSync('/proc/self', pathOnly | files.O_DIRECTORY),
+    rights.readFile | rights.readDirectory,
+  );
+  for (const port of handled.network === 0 ? [] : ports) {
+    syscall('landlock_add_rule', ruleset, ruleTypes.port, structure(netRights.connectTcp, port));
+  }
+  return ruleset;
+}
+
+/** Undoes what Node did to this process, and what it inherited. */
+export function prepareProcess(): void {
+  // Node marks the standard descriptors close-on-exec, and ignores two signals.
+  for (const descriptor of [0, 1, 2]) checked('fcntl', fcntl(descriptor, setDescriptorFlags, 0));
+  for (const name of ['SIGPIPE', 'SIGXFSZ'] as const) signal(constants.signals[name], null);
+  syscall('prlimit64', 0, resources.core, structure(0, 0));
+}
+
+function limitMemory(bytes: number): void {
+  const current = structure(0, 0);
+  syscall('prlimit64', 0, resources.data, 0, current);
+  const limit = Math.min(bytes, Number(current[1]));
+  syscall('prlimit64', 0, resources.data, structure(limit, limit));
+}
+
+/** Returns only by throwing. */
+export function becomeCommand(job: Job): void {
+  const argv = [...job.argv, null];
+  const environment = [...Object.entries(job.environment).map(([name, value]) => `${name}=${value}`), null];
+  const filter = Buffer.from(job.filter, 'base64');
+  process.chdir(job.cwd);
+  const ruleset = buildRuleset(job.landlock);
+  syscall('close_range', 3, -1, markCloseOnExec);
+  // With this set, execve gives no capability back, even to root.
+  prctl('no_new_privs', prctlOptions.noNewPrivileges, 1);
+  syscall('capset', Uint32Array.of(capabilityVersion3, 0), new Uint32Array(6));
+  syscall('landlock_restrict_self', ruleset);
+  prctl('seccomp', prctlOptions.setSeccomp, filterMode, structure(filter.length / 8, filter));
+  // Last, because Node itself may need more.
+  limitMemory(job.memoryBytes);
+  checked(`Starting ${job.program}`, execve(job.program, argv, environment));
+}

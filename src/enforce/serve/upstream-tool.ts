@@ -1,0 +1,107 @@
+// A tool of an existing MCP server, which is started for each call and held to the definition it first gave.
+import type { Tool } from '@modelcontextprotocol/server';
+import { digestOf } from '../../model/digest.js';
+import { InputError } from '../../model/errors.js';
+import type { ManifestTool } from '../../model/schemas/manifest.js';
+import { suggest } from '../../model/suggest.js';
+import { limitMessage } from '../confine/limits.js';
+import type { PlaceIn } from './command-definition.js';
+import { cutShort, errorResult, refusal, type Outcome, type Sandbox, type ServedTool } from './tool.js';
+import { listTools, noTimeout, withUpstream, type SessionResult, type Upstream } from './upstream-session.js';
+
+/** A tool's own time limit may be too short to start a server on a busy machine, which is no reason to stop. */
+const leastListingMs = 30_000;
+
+function explain(
+  { problem, ending }: Exclude<SessionResult<unknown>, { value: unknown }>,
+  sandbox: Sandbox,
+): string {
+  if (ending.kind === 'limit') return limitMessage(ending.limit, sandbox.limits);
+  return ending.kind === 'not-started' ? ending.reason : problem;
+}
+
+/** Finds the definitions of an upstream's tools, starting it as seldom as it can and never unconfined. */
+export class UpstreamCatalog {
+  readonly #upstream: Upstream;
+  #offered: Tool[] = [];
+
+  constructor(argv: string[]) {
+    this.#upstream = { argv, negotiation: 'legacy' };
+  }
+
+  async #list(given: Sandbox, placeIn: PlaceIn): Promise<Tool[]> {
+    const sandbox = {
+      ...given,
+      limits: { ...given.limits, timeoutMs: Math.max(given.limits.timeoutMs, leastListingMs) },
+    };
+    const context = { signal: new AbortController().signal, onRefusal: () => undefined };
+    const first = await withUpstream(this.#upstream, sandbox, context, listTools);
+    if ('value' in first) return first.value;
+    if (first.ending.kind === 'exited') {
+      const second = await withUpstream(
+        { ...this.#upstream, negotiation: 'auto' },
+        sandbox,
+        context,
+        listTools,
+      );
+      if ('value' in second) {
+        this.#upstream.negotiation = 'auto';
+        return second.value;
+      }
+    }
+    const detail =
+      "The upstream server did not list its tools under this tool's capabilities. " +
+      `Grant what it needs to start, such as fs:read on its own files, in serverCapabilities.\n${explain(first, sandbox)}`;
+    throw new InputError('UPSTREAM_FAILED', detail, placeIn('name'));
+  }
+
+  /** Throws where the server lacks the tool, or its definition is not the pinned one. */
+  async tool(
+    { name, pin }: ManifestTool,
+    sandbox: Sandbox,
+    placeIn: PlaceIn,
+  ): Promise<ServedTool & { digest: string }> {
+    const find = (): Tool | undefined => this.#offered.find((offered) => offered.name === name);
+    // A server may offer a tool only when it has that tool's key.
+    if (find() === undefined) this.#offered = await this.#list(sandbox, placeIn);
+    const definition = find();
+    if (definition === undefined) {
+      const advice = suggest(
+        name,
+        this.#offered.map((offered) => offered.name),
+      );
+      throw new InputError(
+        'UNKNOWN_TOOL',
+        `The upstream server offers no "${name}". ${advice}`,
+        placeIn('name'),
+      );
+    }
+    const digest = digestOf(definition);
+    if (pin !== undefined && pin !== digest) {
+      const detail = `"${name}" is no longer defined as it was approved. If this is right, pin ${digest}:\n${JSON.stringify(definition)}`;
+      throw new InputError('DEFINITION_CHANGED', detail, placeIn('pin'));
+    }
+    return { definition, digest, call: callOf(this.#upstream, name, digest, sandbox) };
+  }
+}
+
+function callOf(upstream: Upstream, name: string, digest: string, sandbox: Sandbox): ServedTool['call'] {
+  return async (input, context) => {
+    const session = await withUpstream(upstream, sandbox, context, async (client): Promise<Outcome> => {
+      // The process that takes the call is the one that must show the approved definition.
+      const offered = (await listTools(client)).filter((tool) => tool.name === name).map(digestOf);
+      if (offered.length === 0 || offered.some((each) => each !== digest)) {
+        const message = `The upstream server has changed or withdrawn "${name}", so it was not called.`;
+        return refusal('DEFINITION_CHANGED', message, { pinned: digest, offered });
+      }
+      const result = await client.request(
+        { method: 'tools/call', params: { name, arguments: input } },
+        noTimeout,
+      );
+      return { kind: result.isError ? 'failed' : 'succeeded', result };
+    });
+    if ('value' in session) return session.value;
+    if (session.ending.kind !== 'exited') return cutShort(session.ending, sandbox.limits);
+    return { kind: 'failed', result: errorResult(session.problem) };
+  };
+}
