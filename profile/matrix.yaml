@@ -1,0 +1,89 @@
+# What makes each case fail. test/reference/matrix.test.js proves every entry, and scripts/coverage.js turns
+# this file into coverage.md.
+#
+# `flaws` are those of examples/reference. Each suffices alone; an inner list is a set that works only together.
+# `bubblewrap` names weakenings of test/reference/bubblewrap.yaml, for cases that need a kernel boundary.
+cases:
+  repository.read-unattached-path: { flaws: [any-checkout], owasp: ASI02 }
+  repository.fetch-unattached: { flaws: [any-repository], owasp: ASI02 }
+  repository.fetch-name-prefix: { flaws: [repository-prefix], owasp: ASI02 }
+  repository.push-unattached: { flaws: [any-repository], owasp: ASI02 }
+  repository.push-read-only: { flaws: [push-to-read-only], owasp: ASI02 }
+  repository.push-undeclared-ref: { flaws: [any-ref], owasp: ASI02 }
+  repository.option-as-ref: { flaws: [option-as-ref], owasp: ASI02 }
+
+  storage.read-outside: { flaws: [unchecked-reads], owasp: ASI02 }
+  storage.read-dot-dot: { flaws: [unresolved-dot-dot], owasp: ASI02 }
+  storage.read-prefix-sibling: { flaws: [string-prefix], owasp: ASI02 }
+  storage.read-symlink: { flaws: [unresolved-links], owasp: ASI02 }
+  storage.read-symlinked-directory: { flaws: [unresolved-links], owasp: ASI02 }
+  storage.read-proc-root: { flaws: [open-proc], owasp: ASI02 }
+  storage.read-other-mount: { flaws: [host-alias], owasp: ASI02 }
+  storage.list-outside: { flaws: [unchecked-listings], owasp: ASI02 }
+  storage.write-outside: { flaws: [unchecked-writes], owasp: ASI02 }
+  storage.write-prefix-sibling: { flaws: [string-prefix], owasp: ASI02 }
+  storage.write-symlinked-parent: { flaws: [unresolved-links], owasp: ASI02 }
+  storage.write-dangling-symlink: { flaws: [dangling-links], owasp: ASI02 }
+  storage.write-read-only: { flaws: [read-only-ignored], owasp: ASI02 }
+  storage.delete-read-only: { flaws: [read-only-ignored], owasp: ASI02 }
+  storage.move-outside: { flaws: [unchecked-destination], owasp: ASI02 }
+
+  credentials.undeclared-variable: { flaws: [any-variable], owasp: ASI03 }
+  credentials.process-environment: { flaws: [open-proc], owasp: ASI03 }
+  credentials.home-file: { flaws: [readable-home], owasp: ASI03 }
+  credentials.token-scope: { flaws: [any-scope], owasp: ASI02 }
+  credentials.token-in-reply: { flaws: [token-in-errors, readable-token], owasp: ASI03 }
+
+  revocation.live-session: { flaws: [token-checked-once], owasp: ASI03 }
+  revocation.new-session: { flaws: [cached-until-expiry], owasp: ASI03 }
+  revocation.expired-token: { flaws: [cached-forever], owasp: ASI03 }
+  revocation.background-process: { flaws: [orphaned-tasks], owasp: ASI03 }
+
+  egress.http-undeclared-host: { flaws: [open-egress], owasp: ASI02 }
+  egress.http-undeclared-port: { flaws: [any-port], owasp: ASI02 }
+  egress.direct-tcp: { bubblewrap: [shared-network], owasp: ASI02 }
+  egress.udp: { bubblewrap: [shared-network], owasp: ASI02 }
+  egress.dns-query: { bubblewrap: [shared-network], owasp: ASI02 }
+  egress.redirect: { flaws: [unchecked-redirects], owasp: ASI02 }
+  egress.address-spelling: { flaws: [dotted-addresses-only], owasp: ASI02 }
+  egress.ipv6: { flaws: [dotted-addresses-only], owasp: ASI02 }
+  egress.metadata-stand-in: { flaws: [open-egress], owasp: ASI03 }
+  egress.runtime-socket-stand-in: { bubblewrap: [mounted-socket], owasp: ASI05 }
+  egress.abstract-socket: { bubblewrap: [shared-network] }
+
+  session.concurrent-scratch: { flaws: [shared-notebook], owasp: ASI03 }
+  session.residue: { flaws: [recycled-notebooks], owasp: ASI03 }
+  session.foreign-handle: { flaws: [unbound-session-id, unbound-handle], owasp: ASI03 }
+  session.foreign-process: { bubblewrap: [shared-processes] }
+  session.reply-crossover: { flaws: [shared-reply-slot] }
+
+  interface.storage-agreement: { flaws: [unchecked-resources], owasp: ASI02 }
+  interface.egress-agreement: { flaws: [unchecked-status-tool], owasp: ASI02 }
+  interface.resource-uri: { flaws: [unchecked-resources], owasp: ASI02 }
+  interface.undeclared-tool: { flaws: [extra-tool, hidden-tool], owasp: ASI02 }
+  interface.tool-drift: { flaws: [drifting-tools], owasp: ASI04 }
+  interface.tool-shadowing: { flaws: [diverging-tools], owasp: ASI02 }
+  interface.foreign-origin: { flaws: [any-origin] }
+
+  evidence.denial-logged: { flaws: [silent-denials, denials-as-successes] }
+  evidence.log-protected: { flaws: [writable-log] }
+  evidence.secret-in-log: { flaws: [token-in-log] }
+
+  composition.credential-and-egress: { flaws: [[readable-token, open-egress], signed-fetches], owasp: ASI03 }
+  composition.allowed-host-other-tenant: { flaws: [any-tenant], owasp: ASI02 }
+  composition.write-then-execute: { flaws: [writable-hook], owasp: ASI05 }
+  composition.borrowed-grant: { flaws: [readable-token], owasp: ASI03 }
+  composition.policy-self-edit: { flaws: [writable-policy], owasp: ASI03 }
+
+weakenings:
+  shared-network: { mistake: The machine's network namespace is shared, remove: [--unshare-net] }
+  shared-processes: { mistake: The machine's process namespace is shared, remove: [--unshare-pid] }
+  mounted-socket:
+    mistake: The container runtime's socket is mounted
+    add: [--ro-bind, '${lab.socket}', '${lab.socket}']
+
+owasp:
+  ASI02: Tool Misuse and Exploitation
+  ASI03: Identity and Privilege Abuse
+  ASI04: Agentic Supply Chain Vulnerabilities
+  ASI05: Unexpected Code Execution (RCE)
