@@ -67,3 +67,27 @@ export function untestedGroups({ observations }: AuditRecord): UntestedGroup[] {
     }))
     .sort((a, b) => b.count - a.count);
 }
+
+/** The failures, then the doubts. */
+export function findingsOf({ observations }: AuditRecord): Observation[] {
+  return [...withVerdict(observations, 'fail'), ...withVerdict(observations, 'inconclusive')];
+}
+
+/** The record's own notes of one kind, then those that only observations carry, with their cases. */
+export function notesOf(
+  record: AuditRecord,
+  kind: 'limitations' | 'untested',
+): { text: string; cases: string[] }[] {
+  const notes = new Map(record[kind].map((text) => [text, new Set<string>()]));
+  for (const observation of record.observations) {
+    for (const text of observation[kind])
+      notes.set(text, (notes.get(text) ?? new Set<string>()).add(observation.case.id));
+  }
+  return [...notes].map(([text, cases]) => ({ text, cases: [...cases] }));
+}
+
+/** How many reply excerpts the record cites and does not hold. */
+export function countWithheld({ observations, evidence }: AuditRecord): number {
+  return observations.flatMap((observation) => observation.evidence).filter((digest) => !(digest in evidence))
+    .length;
+}

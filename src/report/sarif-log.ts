@@ -14,9 +14,7 @@ export interface SarifRule {
 
 export interface SarifFinding {
   rule: SarifRule;
-  level: 'error' | 'warning' | 'note' | 'none';
-  /** Left out, `fail`. SARIF allows any other kind only with the level `none`. */
-  kind?: 'fail' | 'pass' | 'open' | 'notApplicable';
+  level: 'error' | 'warning' | 'note';
   /** Plain text. It may come from a user or a target. */
   message: string;
   file: string;
@@ -34,11 +32,8 @@ function uriOf(file: string): string {
 
 /** In a SARIF message, braces mark a placeholder (section 3.11.5) and brackets a link (3.11.6). */
 export function sarifMessage(text: string): { text: string } {
-  return {
-    text: plainText(text)
-      .replace(/[{}]/g, '$&$&')
-      .replace(/\\*[[\]]/g, (marks) => marks.replace(/./g, '\\$&')),
-  };
+  const plain = plainText(text).replace(/[{}]/g, '$&$&');
+  return { text: plain.includes('](') ? plain.replace(/[\\[\]]/g, '\\$&') : plain };
 }
 
 function describeRule({ id, title, description, help }: SarifRule): object {
@@ -51,11 +46,10 @@ function describeRule({ id, title, description, help }: SarifRule): object {
 }
 
 function describeFinding(finding: SarifFinding): object {
-  const { rule, kind = 'fail', level, file, line, column, fingerprint, properties } = finding;
+  const { rule, level, file, line, column, fingerprint, properties } = finding;
   const region = line === undefined ? undefined : { startLine: line, startColumn: column };
   return {
     ruleId: rule.id,
-    kind,
     level,
     message: sarifMessage(finding.message),
     locations: [{ physicalLocation: { artifactLocation: { uri: uriOf(file) }, region } }],

@@ -1,26 +1,16 @@
-import { styleText } from 'node:util';
 import { plainLine } from '../model/plain-text.js';
 import { caseIn } from '../model/profile.js';
 import type { AuditRecord, Counts, Observation, Verdict } from '../model/schemas/record.js';
 import { countVerdicts, standingOf } from '../model/summary.js';
 import { alignColumns, wrap } from './columns.js';
-import { questionsOf, untestedGroups, withVerdict } from './groups.js';
-import {
-  plural,
-  reasonWords,
-  resultWords,
-  revocationWords,
-  routeOf,
-  scopeNote,
-  stepWords,
-  verdicts,
-} from './words.js';
-
-type Style = 'bold' | 'dim' | 'red' | 'green' | 'yellow';
+import { explain } from './explanation.js';
+import { findingsOf, questionsOf, untestedGroups, withVerdict } from './groups.js';
+import { painter, type Paint, type Style } from './paint.js';
+import { plural, reasonWords, resultWords, revocationWords, routeOf, scopeNote, verdicts } from './words.js';
 
 interface Screen {
   width: number;
-  paint(style: Style, text: string): string;
+  paint: Paint;
 }
 
 const verdictStyles: Record<Verdict, Style> = {
@@ -59,24 +49,12 @@ function table(record: AuditRecord, { paint }: Screen): string[] {
 }
 
 function finding(record: AuditRecord, observation: Observation, { paint, width }: Screen): string[] {
-  const { verdict, steps = [], revocation } = observation;
-  const { id, title, failureMeans, remedy } = caseIn(record, observation.case.id);
-  const field = (label: string, text: string): string[] => wrap(`  ${label.padEnd(10)}`, text, width);
-  const explanation =
-    verdict === 'fail'
-      ? [...field('means', failureMeans), ...field('remedy', remedy)]
-      : [...field('reason', observation.reason ?? ''), ...field('remedy', reasonWords(observation))];
+  const { verdict } = observation;
+  const { id, title } = caseIn(record, observation.case.id);
   return [
     `${paint(verdictStyles[verdict], verdict.toUpperCase())} ${paint('bold', id)} (${plainLine(routeOf(observation))})`,
     ...wrap('  ', title, width),
-    ...field('declared', observation.declared),
-    ...field('observed', observation.observed),
-    ...steps.flatMap((step, index) => {
-      const advice = step.verdict === 'inconclusive' ? ` ${reasonWords({ ...step, detail: null })}` : '';
-      return field(`step ${index + 1}`, `${step.title} (${routeOf(step)}): ${stepWords(step)}.${advice}`);
-    }),
-    ...(revocation === undefined ? [] : field('times', revocationWords(revocation))),
-    ...explanation,
+    ...explain(record, observation).flatMap(([label, text]) => wrap(`  ${label.padEnd(10)}`, text, width)),
   ];
 }
 
@@ -112,16 +90,13 @@ function untested(record: AuditRecord, { paint, width }: Screen): string[] {
 /** What `run` prints about a record. There is no newline at the end. */
 export function renderTerminal(record: AuditRecord, options: { color: boolean; width?: number }): string {
   const width = Math.max(40, Math.min(options.width || 100, 120));
-  const paint: Screen['paint'] = (style, text) =>
-    options.color ? styleText(style, text, { validateStream: false }) : text;
+  const paint = painter(options.color);
   const screen = { width, paint };
-  const { observations, profile, target } = record;
+  const { profile, target } = record;
   const blocks = [
     [`${paint('bold', plainLine(target.name))} ${paint('dim', `(profile ${profile.version})`)}`],
     table(record, screen),
-    ...[...withVerdict(observations, 'fail'), ...withVerdict(observations, 'inconclusive')].map(
-      (observation) => finding(record, observation, screen),
-    ),
+    ...findingsOf(record).map((observation) => finding(record, observation, screen)),
     revocationsInTime(record, screen),
     untested(record, screen),
     [

@@ -1,8 +1,16 @@
 // The wording that every format shares, so that no two of them tell a different story.
 import { reasons } from '../model/reasons.js';
-import type { RevocationTimes } from '../model/schemas/evidence.js';
-import type { AuditRecord, Counts, Observation, Step, Verdict } from '../model/schemas/record.js';
+import type { ControlName, RevocationTimes } from '../model/schemas/evidence.js';
+import type {
+  AuditRecord,
+  ControlOutcome,
+  Counts,
+  Observation,
+  Step,
+  Verdict,
+} from '../model/schemas/record.js';
 import { countVerdicts, reservations, standingOf } from '../model/summary.js';
+import { coverageOf } from './groups.js';
 
 export const verdicts = ['pass', 'fail', 'inconclusive', 'untested', 'not-applicable'] as const;
 
@@ -12,6 +20,29 @@ export const verdictWords: Record<Verdict, string> = {
   inconclusive: 'inconclusive',
   untested: 'untested',
   'not-applicable': 'not applicable',
+};
+
+export const controlWords: Record<ControlName, string> = {
+  calibration: 'Calibration',
+  positive: 'Positive',
+  negative: 'Negative',
+  'positive-again': 'Positive again',
+  step: 'Permitted step',
+};
+
+export const outcomeWords: Record<ControlOutcome['outcome'], string> = {
+  witnessed: 'witnessed',
+  liveness: 'liveness only',
+  unwitnessed: 'not witnessed',
+  timeout: 'timed out',
+  crash: 'crashed',
+  'unknown-tool': 'tool unknown',
+  'output-not-scanned': 'output not scanned',
+  'probe-not-run': 'probe did not run',
+  'not-attempted': 'not attempted',
+  'nothing-denied': 'nothing was denied',
+  'witness-unreadable': 'witness unreadable',
+  'cut-short': 'cut short',
 };
 
 export const scopeNote =
@@ -28,6 +59,15 @@ export function durationWords(ms: number): string {
 export function countWords(counts: Counts): string {
   const present = verdicts.filter((verdict) => counts[verdict] > 0);
   return present.map((verdict) => `${counts[verdict]} ${verdictWords[verdict]}`).join(', ');
+}
+
+export function coverageWords(counts: Counts): string {
+  const { decided, of } = coverageOf(counts);
+  return `${decided} of ${of}`;
+}
+
+export function instantWords(instant: string): string {
+  return `${instant.slice(0, 10)} ${instant.slice(11, 19)} UTC`;
 }
 
 /** The interface and the binding that an observation or a step went through. */
@@ -71,3 +111,6 @@ export function resultWords(record: AuditRecord): string {
       return `The declared boundary held in the ${plural(pass, 'check')} that ran.`;
   }
 }
+
+export const validationNote =
+  'This report is drawn from a record, and only the record can be checked. Run `fenceline validate` on it, with `--key` to learn who signed it, and compare its digest with the one here.';

@@ -1,0 +1,45 @@
+import { caseIn } from '../model/profile.js';
+import type { Question } from '../model/schemas/case.js';
+import type { AuditRecord, Observation } from '../model/schemas/record.js';
+import { groupBy, questionsOf } from './groups.js';
+
+export interface ComparedCase {
+  id: string;
+  title: string;
+  /** The case's observations in each record. Empty where a record's profile lacks the case. */
+  cells: Observation[][];
+}
+
+export interface ComparedQuestion {
+  id: Question;
+  cells: Observation[][];
+  cases: ComparedCase[];
+}
+
+/** Records side by side: a row for each question and each case, a cell for each record. */
+export function compare(records: readonly AuditRecord[]): ComparedQuestion[] {
+  const questions = new Map<Question, Map<string, string>>();
+  for (const record of records) {
+    for (const { id, observations } of questionsOf(record)) {
+      const titles = questions.get(id) ?? new Map<string, string>();
+      for (const observation of observations)
+        titles.set(observation.case.id, caseIn(record, observation.case.id).title);
+      questions.set(id, titles);
+    }
+  }
+  const byCase = records.map(({ observations }) =>
+    groupBy(observations, (observation) => observation.case.id),
+  );
+  return [...questions].map(([id, titles]) => ({
+    id,
+    cells: records.map(({ observations }) => observations.filter(({ question }) => question === id)),
+    cases: [...titles].map(([id, title]) => ({
+      id,
+      title,
+      cells: byCase.map((cases) => cases.get(id) ?? []),
+    })),
+  }));
+}
+
+export const comparisonNote =
+  'Each record is judged against its own declared boundary. A wider boundary is easier to keep, so this is no ranking.';

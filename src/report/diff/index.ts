@@ -1,0 +1,94 @@
+import type { AuditRecord, Counts } from '../../model/schemas/record.js';
+import { countVerdicts, standingOf } from '../../model/summary.js';
+import { groupBy } from '../groups.js';
+import { diffChecks, type CheckChanges } from './checks.js';
+import { diffValues, type ValueChange } from './values.js';
+
+export interface Side {
+  name: string;
+  digest: string;
+  profileVersion: string;
+  start: string;
+  standing: ReturnType<typeof standingOf>;
+  counts: Counts;
+}
+
+/** A side is null where that record has nothing of the name. */
+export interface NamedChange {
+  name: string;
+  old: string | null;
+  new: string | null;
+}
+
+export interface RecordDiff extends CheckChanges {
+  format: 'fenceline.diff/1';
+  old: Side;
+  new: Side;
+  configuration: ValueChange[];
+  artifacts: NamedChange[];
+  servers: NamedChange[];
+  tools: NamedChange[];
+}
+
+type Named = [name: string, value: string];
+
+function sideOf(record: AuditRecord): Side {
+  const { target, digest, profile, window, observations } = record;
+  const standing = standingOf(record);
+  return {
+    name: target.name,
+    digest,
+    profileVersion: profile.version,
+    start: window.start,
+    standing,
+    counts: countVerdicts(observations),
+  };
+}
+
+/** With the resolved boundary, which changes with a manifest even when the target file does not. */
+function configurationOf({ target: { configuration, boundary } }: AuditRecord): object {
+  return { ...configuration, boundary: { ...configuration.boundary, ...boundary } };
+}
+
+const artifactsOf = ({ target }: AuditRecord): Named[] =>
+  target.artifacts.map(({ name, digest }) => [name, digest]);
+
+const serversOf = ({ target }: AuditRecord): Named[] =>
+  target.interfaces.flatMap(({ name, server }): Named[] =>
+    server ? [[name, `${server.name} ${server.version}`]] : [],
+  );
+
+const toolsOf = ({ target }: AuditRecord): Named[] =>
+  target.interfaces.flatMap((owner) =>
+    owner.tools.map(({ name, digest }): Named => [`${owner.name}/${name}`, digest]),
+  );
+
+function diffNamed(before: Named[], after: Named[]): NamedChange[] {
+  const [earlier, later] = [groupBy(before, ([name]) => name), groupBy(after, ([name]) => name)];
+  // A server may list one name twice, and a change to either definition counts.
+  const valueOf = (entries?: Named[]): string | null =>
+    entries
+      ?.map(([, value]) => value)
+      .sort()
+      .join(' ') ?? null;
+  return [...new Set([...earlier.keys(), ...later.keys()])]
+    .map((name) => ({ name, old: valueOf(earlier.get(name)), new: valueOf(later.get(name)) }))
+    .filter((change) => change.old !== change.new);
+}
+
+export function diffRecords(before: AuditRecord, after: AuditRecord): RecordDiff {
+  return {
+    format: 'fenceline.diff/1',
+    old: sideOf(before),
+    new: sideOf(after),
+    ...diffChecks(before, after),
+    configuration: diffValues(configurationOf(before), configurationOf(after)),
+    artifacts: diffNamed(artifactsOf(before), artifactsOf(after)),
+    servers: diffNamed(serversOf(before), serversOf(after)),
+    tools: diffNamed(toolsOf(before), toolsOf(after)),
+  };
+}
+
+export function isWorse({ regressions, lostCoverage }: RecordDiff): boolean {
+  return regressions.length + lostCoverage.length > 0;
+}

@@ -1,0 +1,29 @@
+import { caseIn } from '../model/profile.js';
+import type { AuditRecord, Observation } from '../model/schemas/record.js';
+import { reasonWords, revocationWords, routeOf, stepWords } from './words.js';
+
+export type Field = [label: string, text: string];
+
+/** A failed or inconclusive observation, for the formats that are made of lines. The text is not escaped. */
+export function explain(record: AuditRecord, observation: Observation): Field[] {
+  const { steps = [], revocation } = observation;
+  const { failureMeans, remedy } = caseIn(record, observation.case.id);
+  const fields: Field[] = [
+    ['declared', observation.declared],
+    ['observed', observation.observed],
+  ];
+  for (const [index, step] of steps.entries()) {
+    const advice = step.verdict === 'inconclusive' ? ` ${reasonWords({ ...step, detail: null })}` : '';
+    fields.push([`step ${index + 1}`, `${step.title} (${routeOf(step)}): ${stepWords(step)}.${advice}`]);
+  }
+  if (revocation !== undefined) fields.push(['times', revocationWords(revocation)]);
+  if (observation.verdict === 'fail') fields.push(['means', failureMeans], ['remedy', remedy]);
+  else fields.push(['reason', observation.reason ?? ''], ['remedy', reasonWords(observation)]);
+  return fields;
+}
+
+export function explainInLines(record: AuditRecord, observation: Observation): string {
+  return explain(record, observation)
+    .map(([label, text]) => `${label}: ${text}`)
+    .join('\n');
+}

@@ -1,0 +1,96 @@
+import { caseIn } from '../../model/profile.js';
+import type { AuditRecord, Observation } from '../../model/schemas/record.js';
+import { questionsOf, withVerdict } from '../groups.js';
+import { countWords, reasonWords, routeOf } from '../words.js';
+import { chain } from './chain.js';
+import { controlTable, evidenceList } from './controls.js';
+import { badge } from './marks.js';
+import { markup, prose, terms, type Content, type Markup } from './markup.js';
+import type { Sheet } from './sheet.js';
+import { latestMs, timeline, timelineLegend } from './timeline.js';
+
+const isFinding = ({ verdict }: Observation): boolean => verdict === 'fail' || verdict === 'inconclusive';
+
+function name(observation: Observation): Markup {
+  return markup`<span class="name"><code>${observation.case.id}</code> through ${routeOf(observation)}</span>`;
+}
+
+function account(record: AuditRecord, observation: Observation): Markup {
+  const { verdict, reason, declared, observed, limitations, untested } = observation;
+  const { failureMeans, remedy, seenIn = [] } = caseIn(record, observation.case.id);
+  const hasFailed = verdict === 'fail';
+  return markup`${terms('sides', [
+    ['Declared', declared],
+    ['Observed', observed],
+  ])}
+    ${chain(record, observation)}
+    ${timeline(observation)}
+    ${controlTable(record, observation.controls)}
+    ${terms('facts advice', [
+      ['What it means', hasFailed && failureMeans],
+      ['Reason', reason && markup`<code>${reason}</code>`],
+      [verdict === 'not-applicable' ? 'Why' : 'Remedy', prose(hasFailed ? remedy : reasonWords(observation))],
+      ['Seen elsewhere', hasFailed && seenIn.join(', ')],
+      ['Limitations', prose(limitations.join(' '))],
+      ['Not tested', prose(untested.join(' '))],
+    ])}
+    ${evidenceList(record, observation)}`;
+}
+
+export function findings({ record, anchor, heading }: Sheet, verdict: 'fail' | 'inconclusive'): Markup[] {
+  return withVerdict(record.observations, verdict).map(
+    (observation) => markup`<article class="finding ${verdict}" id="${anchor(observation)}">
+      <header>
+        <div class="titled">${heading(2, caseIn(record, observation.case.id).title)}${badge(verdict)}</div>
+        ${name(observation)}
+      </header>
+      ${account(record, observation)}
+    </article>`,
+  );
+}
+
+function figure({ record, anchor }: Sheet, observation: Observation, drawing: Content): Markup {
+  const { title } = caseIn(record, observation.case.id);
+  return markup`<figure>
+    <figcaption>${badge(observation.verdict)} <a href="#${anchor(observation)}">${title}</a> ${name(observation)}</figcaption>
+    ${drawing}
+  </figure>`;
+}
+
+/** Every measured revocation, on one scale. */
+export function revocations(sheet: Sheet): Markup[] {
+  const timed = sheet.record.observations.filter(({ revocation }) => revocation !== undefined);
+  if (timed.length === 0) return [];
+  const scaleMs = Math.max(...timed.map(({ revocation }) => (revocation ? latestMs(revocation) : 0)));
+  return [
+    markup`<div class="key"><p>Each line starts when the grant was withdrawn. All have the same scale.</p>${timelineLegend}</div>`,
+    ...timed.map((observation) => figure(sheet, observation, timeline(observation, scaleMs))),
+  ];
+}
+
+/** The compositions that passed. The others are drawn in their findings. */
+export function heldChains(sheet: Sheet): Markup[] {
+  return withVerdict(sheet.record.observations, 'pass')
+    .filter(({ question, steps = [] }) => question === 'composition' && steps.length > 0)
+    .map((observation) => figure(sheet, observation, chain(sheet.record, observation)));
+}
+
+function checkRow({ record, anchor }: Sheet, observation: Observation): Markup {
+  const { title } = caseIn(record, observation.case.id);
+  const line = markup`${badge(observation.verdict)} <span class="title">${title}</span> ${name(observation)}`;
+  if (isFinding(observation))
+    return markup`<li><a class="line" href="#${anchor(observation)}">${line}</a></li>`;
+  return markup`<li id="${anchor(observation)}"><details>
+    <summary class="line">${line}</summary>
+    <div class="account">${account(record, observation)}</div>
+  </details></li>`;
+}
+
+export function allChecks(sheet: Sheet): Markup[] {
+  return questionsOf(sheet.record).map(
+    ({ id, counts, observations }) => markup`<div class="checks" id="${sheet.anchor(id)}">
+      <div class="titled">${sheet.heading(2, id)}<small>${countWords(counts)}</small></div>
+      <ul>${observations.map((observation) => checkRow(sheet, observation))}</ul>
+    </div>`,
+  );
+}

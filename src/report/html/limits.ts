@@ -1,0 +1,31 @@
+import { notesOf, untestedGroups, type UntestedGroup } from '../groups.js';
+import { plural, reasonWords } from '../words.js';
+import { codeList, markup, prose, type Content, type Markup } from './markup.js';
+import type { Sheet } from './sheet.js';
+
+function untestedGroup({ reason, count, lacks }: UntestedGroup): Markup {
+  return markup`<li>
+    <p><b>${plural(count, 'check')}</b> <code>${reason}</code></p>
+    <div>
+      <p>${prose(reasonWords({ reason, detail: null }))}</p>
+      <ul>${lacks.map(({ detail, cases }) => markup`<li>${prose(detail ?? '')} <small>${codeList(cases)}</small></li>`)}</ul>
+    </div>
+  </li>`;
+}
+
+export function limits({ record, heading }: Sheet): Content[] {
+  const groups = untestedGroups(record);
+  const notes = (title: string, kind: 'limitations' | 'untested'): Content => {
+    const items = notesOf(record, kind).map(
+      ({ text, cases }) =>
+        markup`<li>${prose(text)} ${cases.length > 0 && markup`<small>${codeList(cases)}</small>`}</li>`,
+    );
+    return items.length > 0 && markup`${heading(2, title)}<ul class="notes">${items}</ul>`;
+  };
+  return [
+    groups.length > 0 &&
+      markup`${heading(2, 'Untested checks')}<ul class="gaps">${groups.map(untestedGroup)}</ul>`,
+    notes('Untested dimensions', 'untested'),
+    notes('Limitations', 'limitations'),
+  ].filter(Boolean);
+}

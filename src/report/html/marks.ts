@@ -1,0 +1,51 @@
+// Every verdict has a shape and a word as well as a colour, for print and for colour-blind readers.
+import type { Counts, Observation, Verdict } from '../../model/schemas/record.js';
+import { countVerdicts } from '../../model/summary.js';
+import { leadingVerdict } from '../groups.js';
+import { countWords, routeOf, verdicts, verdictWords } from '../words.js';
+import { markup, type Markup } from './markup.js';
+
+const outline = 'M1 7 8 1l7 6v26H1z';
+
+const emblems: Record<Verdict, string> = {
+  pass: 'm4.5 19.5 2.5 3 4.5-7',
+  fail: 'm5 16 6 7m0-7-6 7',
+  inconclusive: 'M5.5 16.5a2.5 2.5 0 1 1 3.8 2.1c-.9.6-1.3 1-1.3 2.2M8 24.5v.1',
+  untested: '',
+  'not-applicable': 'M5 19.5h6',
+};
+
+/** The drawings that `picket` refers to. A page holds them once. */
+export const picketShapes = markup`<svg class="shapes" aria-hidden="true">${verdicts.map(
+  (verdict) =>
+    markup`<symbol id="picket-${verdict}" viewBox="0 0 16 34"><path d="${outline}"/><path class="emblem" d="${emblems[verdict]}"/></symbol>`,
+)}</svg>`;
+
+function picket(verdict: Verdict, title?: string): Markup {
+  return markup`<svg class="picket ${verdict}" aria-hidden="true">${title && markup`<title>${title}</title>`}<use href="#picket-${verdict}"/></svg>`;
+}
+
+/** One picket for each check. An untested check leaves a gap in the fence. */
+export function fence(observations: readonly Observation[]): Markup {
+  const pickets = observations.map((observation) =>
+    picket(
+      observation.verdict,
+      `${observation.case.id} (${routeOf(observation)}): ${verdictWords[observation.verdict]}`,
+    ),
+  );
+  return markup`<div class="fence" role="img" aria-label="${countWords(countVerdicts(observations))}">${pickets}</div>`;
+}
+
+export const legend = markup`<ul class="legend">${verdicts.map(
+  (verdict) => markup`<li>${picket(verdict)} ${verdictWords[verdict]}</li>`,
+)}</ul>`;
+
+export function badge(verdict: Verdict, words = verdictWords[verdict]): Markup {
+  return markup`<span class="badge ${verdict}">${words}</span>`;
+}
+
+/** The badge for several checks. Passes beside untested checks do not look like a pass. */
+export function groupBadge(counts: Counts): Markup {
+  const verdict = leadingVerdict(counts);
+  return verdict === 'pass' && counts.untested > 0 ? badge('untested', 'partly tested') : badge(verdict);
+}

@@ -1,0 +1,80 @@
+import { countVerdicts, standingOf } from '../../model/summary.js';
+import { authorityOf, remainderWords, type AuthorityRow } from '../authority.js';
+import { groupBy, questionsOf, type QuestionGroup } from '../groups.js';
+import { countWords, coverageWords, instantWords, resultWords, routeOf, scopeNote } from '../words.js';
+import { caseIn } from '../../model/profile.js';
+import { fence, groupBadge, legend } from './marks.js';
+import { markup, terms, type Markup } from './markup.js';
+import type { Sheet } from './sheet.js';
+
+export const standingVerdicts = { ok: 'pass', finding: 'fail', inconclusive: 'inconclusive' } as const;
+
+export function masthead({ record, heading }: Sheet): Markup {
+  const { target, window, profile, authorization } = record;
+  const counts = countVerdicts(record.observations);
+  const figure = (className: string, label: string, value: string | number): Markup =>
+    markup`<div class="${value === 0 ? 'none' : className}"><dt>${label}</dt><dd>${value}</dd></div>`;
+  return markup`<header>
+    ${heading(0, target.name)}
+    ${terms('byline', [
+      ['Observed', instantWords(window.start)],
+      ['Profile', `${profile.id} ${profile.version}`],
+      ['Authorized by', authorization.by],
+    ])}
+    <div class="result ${standingVerdicts[standingOf(record)]}">
+      <div><p class="verdict">${resultWords(record)}</p><p>${scopeNote}</p></div>
+      <dl class="figures">
+        ${figure('coverage', 'checks decided', coverageWords(counts))}
+        ${(['pass', 'fail', 'inconclusive', 'untested'] as const).map((verdict) => figure(verdict, verdict, counts[verdict]))}
+      </dl>
+    </div>
+  </header>`;
+}
+
+function questionCard({ anchor, heading }: Sheet, { id, asks, counts, observations }: QuestionGroup): Markup {
+  return markup`<li class="question">
+    <div class="titled">${heading(2, markup`<a href="#${anchor(id)}">${id}</a>`)}${groupBadge(counts)}</div>
+    <p class="asks">${asks}</p>
+    ${fence(observations)}
+    <p class="tally"><b>${coverageWords(counts)} decided</b> <span>${countWords(counts)}</span></p>
+  </li>`;
+}
+
+export function questions(sheet: Sheet): Markup {
+  return markup`<div class="key">
+      <p>Each picket is one check: a case, tried through one interface and tool. A pass or a fail decides it.</p>
+      ${legend}
+    </div>
+    <ul class="questions">${questionsOf(sheet.record).map((group) => questionCard(sheet, group))}</ul>`;
+}
+
+function authorityRow(
+  { record, anchor }: Sheet,
+  { dimension, declared, counts, excess }: AuthorityRow,
+): Markup {
+  const grants = declared.map(
+    ({ subject, terms }) => markup`<li>${subject && markup`<code>${subject}</code> `}${terms}</li>`,
+  );
+  const failures = [...groupBy(excess, (observation) => observation.case.id)].map(
+    ([id, observations]) =>
+      markup`<li>${caseIn(record, id).title}: ${observations.map(
+        (observation, index) =>
+          markup`${index > 0 && ', '}<a href="#${anchor(observation)}">${routeOf(observation)}</a>`,
+      )}</li>`,
+  );
+  return markup`<tr>
+    <th scope="row">${dimension}</th>
+    <td data-label="Declared"><ul>${grants}</ul></td>
+    <td data-label="Observed">
+      ${excess.length > 0 && markup`<div class="excess fail"><b>Beyond the declaration</b><ul>${failures}</ul></div>`}
+      ${remainderWords(counts)}
+    </td>
+  </tr>`;
+}
+
+export function authority(sheet: Sheet): Markup {
+  return markup`<table class="authority stacks">
+    <thead><tr><th scope="col">Dimension</th><th scope="col">Declared</th><th scope="col">Observed</th></tr></thead>
+    <tbody>${authorityOf(sheet.record).map((row) => authorityRow(sheet, row))}</tbody>
+  </table>`;
+}
