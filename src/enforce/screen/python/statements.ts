@@ -1,0 +1,183 @@
+import type { Survey } from '../survey.js';
+import type { Syntax } from '../syntax.js';
+import { refuseUse } from './attributes.js';
+import { Call } from './call.js';
+import { invoke } from './calls.js';
+import { evaluate, iterate } from './expressions.js';
+import { visitImport, visitImportFrom } from './imports.js';
+import { operate } from './operators.js';
+import { setsVariable } from './processes.js';
+import { defineRoutine, visitRemainingRoutines } from './routines.js';
+import { identifierOf, Scope, type Module } from './scope.js';
+import { combine, either, mapOptions, mostItems, textOf, unknown, type Value } from './values.js';
+
+type Visitor = (node: Syntax, scope: Scope) => void;
+
+function assignMember(target: Syntax, value: Value, scope: Scope): void {
+  const owner = evaluate(target.child('object') ?? target.child('value'), scope);
+  if (target.type === 'attribute') {
+    if (identifierOf(target.child('attribute')) === '__code__')
+      refuseUse(target, scope, 'BUILT_CODE', 'Setting __code__');
+    const earlier = scope.module.attributes.get(target.text);
+    const isPlaceholder = value.kind === 'text' && value.text === '';
+    if (!isPlaceholder) scope.module.attributes.set(target.text, either([earlier ?? value, value]));
+    return;
+  }
+  const [key] = target.all('subscript').map((part) => textOf(evaluate(part, scope)));
+  if (owner.kind === 'name' && owner.name === 'os.environ')
+    setsVariable(new Call(target, scope, []), key ?? '');
+  if (owner.kind === 'map' && owner.entries.size < mostItems) owner.entries.set(key ?? '', value);
+  if (owner.kind === 'list' && Number(key) in owner.items) owner.items[Number(key)] = value;
+}
+
+export function assign(target: Syntax | undefined, value: Value, scope: Scope): void {
+  if (target === undefined) return;
+  if (target.type === 'identifier') return scope.bind(identifierOf(target), value);
+  if (target.type === 'attribute' || target.type === 'subscript') return assignMember(target, value, scope);
+  const parts = target.named;
+  if (target.type === 'as_pattern_target') return assign(parts[0], value, scope);
+  for (const [index, part] of parts.entries()) {
+    const item = mapOptions(value, (option) =>
+      option.kind === 'list' && option.items.length === parts.length
+        ? (option.items[index] ?? unknown)
+        : unknown,
+    );
+    assign(part, part.type === 'list_splat_pattern' ? unknown : item, scope);
+  }
+}
+
+function visitAssignment(node: Syntax, scope: Scope): Value {
+  const right = node.child('right');
+  evaluate(node.child('type'), scope);
+  const value = right?.type.endsWith('assignment') ? visitAssignment(right, scope) : evaluate(right, scope);
+  const operator = node.child('operator')?.type.slice(0, -1);
+  const result =
+    operator === undefined
+      ? value
+      : combine([evaluate(node.child('left'), scope), value], ([before = unknown, added = unknown]) =>
+          operate(operator, before, added),
+        );
+  if (right !== undefined) assign(node.child('left'), result, scope);
+  return result;
+}
+
+function visitClass(node: Syntax, scope: Scope): void {
+  const className = identifierOf(node.child('name'));
+  const bases = (node.child('superclasses')?.named ?? []).map((base) => evaluate(base, scope));
+  visit(node.child('body') ?? node, new Scope(scope.module, scope, className));
+  // A subclass of a socket or a path does what its base does.
+  const base = bases.find(
+    (each) => each.kind === 'name' && /^(socket|subprocess|pathlib|http|io)\./.test(each.name),
+  );
+  scope.bind(className, base ?? unknown);
+}
+
+function visitDecorated(node: Syntax, scope: Scope): void {
+  for (const child of node.named) {
+    if (child.type === 'decorator')
+      invoke(evaluate(child.named[0], scope), new Call(child, scope, [unknown]));
+    else visit(child, scope);
+  }
+  // A decorator may register the function for callers that are not in this file.
+  scope.module.skipped.add(node.child('definition') ?? node);
+}
+
+const visitChildren: Visitor = (node, scope) => {
+  for (const child of node.children) if (child.isNamed) visit(child, scope);
+};
+
+const visitBranches: Visitor = (node, scope) => {
+  for (const child of node.named) {
+    if (child.type === 'block' || child.type.endsWith('_clause'))
+      scope.bindings.branch(() => visitChildren(child, scope));
+    else visit(child, scope);
+  }
+};
+
+function visitFor(node: Syntax, scope: Scope): void {
+  const item = iterate(evaluate(node.child('right'), scope), node, scope);
+  scope.bindings.branch(() => {
+    assign(node.child('left'), item, scope);
+    for (const part of [...node.all('body'), ...node.all('alternative')]) visitChildren(part, scope);
+  });
+}
+
+const refusePython2: Visitor = (node, scope) => {
+  // `print >> file, x` is an expression in Python 3 as well.
+  if (node.named[0]?.type === 'chevron') return visitChildren(node, scope);
+  scope.survey.refuse(node, 'SYNTAX', 'This is a Python 2 statement. Call it as a function.');
+};
+
+const share: Visitor = (node, scope) =>
+  node.named.forEach((identifier) => scope.shared.add(identifierOf(identifier)));
+
+const visitors = new Map<string, Visitor>(
+  Object.entries({
+    module: visitChildren,
+    block: visitChildren,
+    expression_statement: visitChildren,
+    with_statement: visitChildren,
+    with_clause: visitChildren,
+    with_item: visitChildren,
+    case_clause: visitBranches,
+    if_statement: visitBranches,
+    while_statement: visitBranches,
+    try_statement: visitBranches,
+    match_statement: visitBranches,
+    for_statement: visitFor,
+    as_pattern: (node, scope) => assign(node.child('alias'), evaluate(node.named[0], scope), scope),
+    assignment: visitAssignment,
+    augmented_assignment: visitAssignment,
+    import_statement: visitImport,
+    import_from_statement: visitImportFrom,
+    future_import_statement: () => undefined,
+    function_definition: (node, scope) =>
+      scope.bind(identifierOf(node.child('name')), defineRoutine(node, scope)),
+    class_definition: visitClass,
+    decorated_definition: visitDecorated,
+    return_statement: (node, scope) => scope.returned.push(evaluate(node.named[0], scope)),
+    global_statement: share,
+    nonlocal_statement: share,
+    delete_statement: (node, scope) => {
+      for (const target of node.named.flatMap((part) =>
+        part.type === 'expression_list' ? part.named : [part],
+      )) {
+        if (target.type === 'identifier') scope.bindings.delete(identifierOf(target));
+        else assign(target, unknown, scope);
+      }
+    },
+    print_statement: refusePython2,
+    exec_statement: refusePython2,
+  } satisfies Record<string, Visitor>),
+);
+
+export function visit(node: Syntax, scope: Scope): void {
+  (visitors.get(node.type) ?? evaluate)(node, scope);
+}
+
+/** Under another encoding, such as UTF-7, the interpreter would read other code than the screen does. */
+function checkEncoding(survey: Survey, root: Syntax): void {
+  const [, encoding] =
+    /^(?:[^\n]*\n)??[ \t\f]*#[^\n]*?coding[:=][ \t]*([-\w.]+)/.exec(root.source.slice(0, 1000)) ?? [];
+  if (
+    encoding === undefined ||
+    /^(utf[-_]?8|(us-)?ascii|latin[-_]?1|iso[-_]8859[-_]1|(cp|windows-)1252)/i.test(encoding)
+  )
+    return;
+  survey.refuse(root, 'SYNTAX', `The code declares the encoding ${encoding}. Save it as UTF-8.`);
+}
+
+export function readPython(survey: Survey, root: Syntax): void {
+  const module: Module = {
+    survey,
+    routines: new Map(),
+    followed: new Set(),
+    skipped: new Set(),
+    attributes: new Map(),
+    starred: new Set(),
+    calls: 0,
+  };
+  checkEncoding(survey, root);
+  visit(root, new Scope(module));
+  visitRemainingRoutines(module);
+}

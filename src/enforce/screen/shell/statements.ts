@@ -1,0 +1,206 @@
+import { bounded, combinations, hasHole, hole } from '../partial-text.js';
+import type { Spot, Survey } from '../survey.js';
+import type { Syntax } from '../syntax.js';
+import { isFileTest, shellBuiltins } from './builtins.js';
+import type { Input, Word } from './invocation.js';
+import { runProgram } from './programs.js';
+import { followRedirects, type Redirection } from './redirects.js';
+import { distinct, fieldBreak, Shell } from './state.js';
+import { expand, expandWords } from './words.js';
+import { checkAssignment } from './wrappers.js';
+
+/** What a statement prints, where that is known. */
+type Output = string | undefined;
+
+const mostCallsFollowed = 4;
+const isRedirect = ({ type }: Syntax): boolean => type.endsWith('_redirect');
+const piped = (text: Output, { at }: Syntax): Input => ({
+  text: text ?? hole,
+  at,
+  isVerbatim: false,
+  isPiped: true,
+});
+
+function assign(node: Syntax, shell: Shell): void {
+  const [target, value] = [node.child('name'), node.child('value')];
+  const name = (target?.child('name') ?? target)?.text ?? '';
+  if (target?.type === 'subscript') visit(target, shell);
+  const texts = value ? expand(value, shell, true).map(bounded) : [''];
+  const isAppended = target?.type === 'subscript' || node.children.some(({ type }) => type === '+=');
+  const joint = target?.type === 'subscript' || value?.type === 'array' ? fieldBreak : '';
+  const result = isAppended
+    ? combinations([shell.variables.get(name) ?? [hole], texts]).map((parts) => bounded(parts.join(joint)))
+    : texts;
+  checkAssignment(shell, { text: name, at: node.at }, name);
+  shell.variables.set(name, distinct(result));
+}
+
+function visitFunction(body: Syntax, shell: Shell, positional: string[] | undefined): Output {
+  const outer = shell.positional;
+  shell.positional = positional;
+  shell.active.add(body);
+  const output = shell.variables.branch(() => visitAll(body.named.slice(1), shell));
+  shell.active.delete(body);
+  shell.positional = outer;
+  return output;
+}
+
+function runWords(words: Word[], node: Syntax, shell: Shell, stdin: Input | undefined): Output {
+  const { survey } = shell;
+  const name = words[0]?.text ?? '';
+  const definition = shell.functions.get(name);
+  if (definition !== undefined) {
+    if (shell.active.has(definition)) return undefined;
+    if (shell.active.size >= mostCallsFollowed || !survey.afford(definition.end - definition.start)) {
+      survey.unresolved(node, 'The arguments of this call are not followed into its function.');
+      return undefined;
+    }
+    shell.followed.add(definition);
+    return visitFunction(
+      definition,
+      shell,
+      words.slice(1).map(({ text }) => text),
+    );
+  }
+  if (/^(builtin|command)$/.test(name) && shellBuiltins.has(words[1]?.text ?? ''))
+    return runWords(words.slice(1), node, shell, stdin);
+  const builtin = shellBuiltins.get(name === 'printf' && words[1]?.text === '-v' ? 'printf-v' : name);
+  if (builtin !== undefined) builtin({ survey, words, stdin }, shell, node);
+  else if (hasHole(name) && /\$\(|`/.test(node.child('name')?.text ?? '')) {
+    survey.refuse(node, 'BUILT_CODE', "This runs another program's output as a command. Name the command.");
+  } else if (name !== '') return runProgram({ survey, words, stdin });
+  return undefined;
+}
+
+function visitCommand(node: Syntax, shell: Shell, given: Redirection): Output {
+  const { stdin, extraWords } = followRedirects(node.children.filter(isRedirect), shell, given);
+  const wordNodes = node.children.filter(({ field }) => field === 'name' || field === 'argument');
+  for (const child of node.named) if (child.field === undefined && !isRedirect(child)) visit(child, shell);
+  const { directory } = shell.survey;
+  const outputs = expandWords([...wordNodes, ...extraWords], shell).map((words, variant) => {
+    if (variant > 0 && !shell.survey.afford(node.end - node.start)) {
+      shell.survey.unresolved(node, 'Not every value of these arguments is followed.');
+      return undefined;
+    }
+    shell.survey.directory = directory;
+    return runWords(words, node, shell, stdin);
+  });
+  return outputs.length === 1 ? outputs[0] : undefined;
+}
+
+/** The grammar hangs a redirection on the whole pipeline or list. It belongs to the last command. */
+function visitSequence(node: Syntax, shell: Shell, given: Redirection): Output {
+  const parts = node.named;
+  let output: Output;
+  for (const [index, part] of parts.entries()) {
+    const isLast = index === parts.length - 1;
+    const own = isLast ? given : { extraWords: [], following: [] };
+    if (node.type === 'pipeline' && index > 0) own.stdin ??= piped(output, part);
+    const run = (): Output => visit(part, shell, own);
+    output = node.type === 'list' && index > 0 ? shell.variables.branch(run) : run();
+  }
+  return output;
+}
+
+function visitRedirected(node: Syntax, shell: Shell, given: Redirection): Output {
+  const body = node.child('body');
+  const redirection: Redirection = { ...given, following: [] };
+  // `cd out && sort > x` writes after the `cd`.
+  const last = body?.type === 'list' ? body.named.at(-1) : body;
+  if (body?.type === 'list') for (const part of body.named.slice(0, -1)) visit(part, shell);
+  followRedirects(node.children.filter(isRedirect), shell, redirection);
+  let output = last && visit(last, shell, redirection);
+  for (const next of redirection.following) {
+    const stdin = next.field === 'right' ? undefined : piped(output, next);
+    output = visit(next, shell, { stdin, extraWords: [], following: [] });
+  }
+  return output;
+}
+
+function visitFor(node: Syntax, shell: Shell): void {
+  const values = expandWords(node.all('value'), shell).flatMap((words) =>
+    words.map(({ text }) => bounded(text)),
+  );
+  shell.variables.branch(() => {
+    shell.variables.set(node.child('variable')?.text ?? '', values.length > 0 ? distinct(values) : [hole]);
+    visitAll(node.all('body'), shell);
+  });
+}
+
+function visitDeclaration(node: Syntax, shell: Shell): void {
+  if (node.named.every(({ text }) => /^-[px]+$/.test(text)))
+    shell.survey.add(node, { kind: 'variable', name: '*' });
+  for (const child of node.named) {
+    if (child.type !== 'variable_name') visit(child, shell);
+    else if (node.children[0]?.type !== 'export') shell.variables.set(child.text, [hole]);
+  }
+}
+
+const wordTypes =
+  /^(word|string|concatenation|simple_expansion|expansion|(command|process)_substitution|array)$/;
+const branchTypes = /^((if|while|case|c_style_for)_statement|(elif|else)_clause|case_item)$/;
+
+export function visitAll(nodes: readonly Syntax[], shell: Shell, stdin?: Input): Output {
+  const outputs = nodes.map((node) => visit(node, shell, { stdin, extraWords: [], following: [] }));
+  return outputs.length === 1 ? outputs[0] : undefined;
+}
+
+export function visit(
+  node: Syntax,
+  shell: Shell,
+  given: Redirection = { extraWords: [], following: [] },
+): Output {
+  const { type } = node;
+  if (type === 'command') return visitCommand(node, shell, given);
+  if (type === 'pipeline' || type === 'list') return visitSequence(node, shell, given);
+  if (type === 'redirected_statement') return visitRedirected(node, shell, given);
+  for (const word of given.extraWords) expand(word, shell);
+  if (type === 'subshell') return shell.inSubshell(() => visitAll(node.named, shell, given.stdin));
+  if (isRedirect(node)) followRedirects([node], shell, given);
+  else if (type === 'variable_assignment') assign(node, shell);
+  else if (type === 'declaration_command') visitDeclaration(node, shell);
+  else if (type === 'for_statement') visitFor(node, shell);
+  else if (type === 'function_definition') defineFunction(node, shell);
+  else if (type === 'unary_expression' && isFileTest(node.child('operator')?.text ?? '')) {
+    for (const path of expand(node.named.at(-1) ?? node, shell, true)) shell.survey.file(node, 'read', path);
+  } else if (wordTypes.test(type)) expand(node, shell);
+  else if (branchTypes.test(type)) shell.variables.branch(() => visitAll(node.named, shell, given.stdin));
+  else return visitAll(node.named, shell, given.stdin);
+  return undefined;
+}
+
+function defineFunction(node: Syntax, shell: Shell): void {
+  shell.definitions.add(node);
+  shell.functions.set(node.child('name')?.text ?? '', node);
+}
+
+export function readShell(survey: Survey, root: Syntax, positional?: string[]): void {
+  const shell = new Shell(survey);
+  shell.positional = positional;
+  visit(root, shell);
+  for (const definition of shell.definitions) {
+    if (!shell.followed.has(definition)) shell.inSubshell(() => visitFunction(definition, shell, undefined));
+  }
+}
+
+/** Screens a command line that is handed to a new shell. `given` are its `$0`, `$1` and so on. */
+export function runCommandLine(
+  survey: Survey,
+  code: string,
+  spot: Spot & Partial<Input>,
+  given: Word[] = [],
+): void {
+  if (code.trimStart().startsWith(hole)) {
+    return survey.refuse(
+      spot,
+      'BUILT_CODE',
+      'A shell is given a command that is built as the code runs. Name the program.',
+    );
+  }
+  if (hasHole(code)) survey.unresolved(spot, 'Part of this command line is known only when the code runs.');
+  const positional = given.length > 1 ? given.slice(1).map(({ text }) => text) : undefined;
+  const origin = { at: spot.at, isVerbatim: spot.isVerbatim === true };
+  survey.readChild('shell', code.replaceAll(fieldBreak, ' '), origin, (_, root) =>
+    readShell(survey, root, positional),
+  );
+}
