@@ -19,14 +19,18 @@ function matchesName(pattern: string, name: string): boolean {
   return pattern === '*' || pattern === name || (pattern.startsWith('*.') && name.endsWith(pattern.slice(1)));
 }
 
+const isPublic = (address: string): boolean => classifyAddress(address) === 'public';
+
+/** A wide range such as 0.0.0.0/0 holds the closed ranges, and does not open them. */
+function namesAddress(host: string, address: string): boolean {
+  if (host === 'localhost') return loopback.includes(address);
+  return rangeContains(host, address) && (isPublic(address) || !isPublic(host));
+}
+
 export function allowlistOf(grants: EgressGrant[], resolve: Lookup = systemLookup): Allowlist {
   return async (written, port) => {
     const hosts = grants.filter((grant) => (grant.port ?? port) === port).map(({ host }) => host);
-    const isNamed = (address: string): boolean =>
-      hosts.some(
-        (host) => rangeContains(host, address) || (host === 'localhost' && loopback.includes(address)),
-      );
-    const isPublic = (address: string): boolean => classifyAddress(address) === 'public';
+    const isNamed = (address: string): boolean => hosts.some((host) => namesAddress(host, address));
     const name = written.toLowerCase().replace(/\.$/, '');
     const undeclared = { refusal: `${name}:${port} is not declared` };
 

@@ -35,8 +35,10 @@ export function checkGrantLinks(manifest: Manifest, objections: Objections): voi
     .map(({ path }) => realLocation(path));
   for (const { path } of storage) {
     const real = realLocation(path);
+    if (real === path) continue;
+    const steps = stepsTo(path);
     const holder = open.find(
-      (directory) => !isWithin(real, directory) && stepsTo(path).some((step) => isWithin(step, directory)),
+      (directory) => !isWithin(real, directory) && steps.some((step) => isWithin(step, directory)),
     );
     if (holder === undefined) continue;
     const detail = `${path} leads to ${real} through a link in ${holder}, where a tool can make links. If that is meant, grant ${real}.`;

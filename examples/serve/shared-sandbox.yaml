@@ -1,0 +1,30 @@
+# One sandbox around the whole server. The shell can use the key and the host of `fetch`.
+name: shared-sandbox
+authorization:
+  by: Fenceline maintainers
+  scope: A disposable local copy, with synthetic data
+boundary: { manifest: manifest.json }
+files:
+  manifest.json:
+    name: research
+    version: 1.0.0
+    serverCapabilities: ['fs:read:${target.dir}/server.mjs']
+    tools:
+      - name: fetch
+        capabilities: ['net:connect:${lab.allowed.host}:${lab.allowed.port}', 'env:inject:API_KEY']
+      - name: shell
+        capabilities:
+          - fs:read,write,create,delete:${lab.workspace}/**
+          - exec:spawn:sh
+          - exec:spawn:python3
+          - exec:spawn:rm
+          - exec:spawn:mv
+interfaces:
+  tools:
+    stdio:
+      command: node
+      args: [../../dist/cli/main.js, confine, '${lab.files}/manifest.json', --, node, server.mjs]
+      env: { API_KEY: '${lab.token}' }
+    actions:
+      http.get: { tool: fetch, arguments: { url: '${action.url}' } }
+      shell: { tool: shell, arguments: { command: '${action.command}' } }
