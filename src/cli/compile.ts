@@ -4,6 +4,7 @@ import { readSource } from '../enforce/compile/source.js';
 import { InputError } from '../model/errors.js';
 import { defineCommand, exitCodes } from './command.js';
 import { note, printJson } from './output.js';
+import { singleOption } from './single-option.js';
 
 export default defineCommand({
   options: (parser) =>
@@ -14,15 +15,11 @@ export default defineCommand({
         describe: 'A manifest, or a target file',
       })
       .option('to', { choices: outputs, demandOption: true, describe: 'The sandbox to configure' })
-      .option('tool', {
-        type: 'string',
-        requiresArg: true,
-        describe: "Grant only this tool's capabilities and the server's",
-      })
+      .option('tool', singleOption('tool', "Grant only this tool's capabilities and the server's"))
       .option('strict', { type: 'boolean', describe: 'Exit 1 if anything is approximated or unenforceable' }),
 
   run({ manifest, to, tool, strict }) {
-    if ([to, tool].some(Array.isArray)) throw new InputError('USAGE', 'Give --to and --tool once each.');
+    if (Array.isArray(to)) throw new InputError('USAGE', 'Give --to once.');
     const compiled = compile(readSource(manifest), to, tool);
     printJson(compiled);
     const { notes, unenforceable } = compiled;

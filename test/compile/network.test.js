@@ -22,7 +22,7 @@ const startStandIns = (t, { prefix }) =>
 t.test('squid decides on the name, then on its addresses', needs(...namespaces, 'squid'), async (t) => {
   const net = await namespace(t);
   await net.ip(
-    ...['203.0.113.7', '203.0.113.8', '10.0.0.5', '10.0.0.6', '2001:db8::7', 'fd00::6'].map(
+    ...['203.0.113.7', '203.0.113.8', '10.0.0.5', '10.0.0.6', '2001:db8::7', 'fd00::5', 'fd00::6'].map(
       (address) => `address add ${address} dev lo`,
     ),
   );
@@ -32,9 +32,18 @@ t.test('squid decides on the name, then on its addresses', needs(...namespaces, 
     '10.0.0.5 db.wild.test',
     '10.0.0.6 inner.wild.test',
     '127.0.0.3 loop.wild.test',
+    'fd00::5 db6.wild.test',
     'fd00::6 inner6.wild.test',
   ];
-  const declared = ['api.test:80', '*.wild.test', '203.0.113.8:80', '10.0.0.5:80', '[::/0]:81', '*:82'];
+  const declared = [
+    'api.test:80',
+    '*.wild.test',
+    '203.0.113.8:80',
+    '10.0.0.5:80',
+    '[fd00::5]',
+    '[::/0]:81',
+    '*:82',
+  ];
   await startSquid(t, net, configFor(declared, 'squid'), `${hosts.join('\n')}\n`);
   const curl = (...args) => net.run(['curl', '-qsg', '--max-time', '20', ...args], { reject: false });
   const status = async (url, ...more) =>
@@ -58,6 +67,7 @@ t.test('squid decides on the name, then on its addresses', needs(...namespaces, 
     'API.test.',
     'a.wild.test:81',
     'db.wild.test',
+    'db6.wild.test',
     '203.0.113.8',
     '10.0.0.5',
     '[2001:db8::7]:81',

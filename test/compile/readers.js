@@ -8,10 +8,11 @@ const answers = new Map();
 export function inRange(address, range) {
   const key = `${address} ${range}`;
   if (!answers.has(key)) {
-    const [network, bits] = range.split('/');
+    const [network, end] = range.split(/[/-]/);
     const isComparable = isIP(address) !== 0 && isIP(address) === isIP(network);
     const [family, list] = [`ipv${isIP(network)}`, new BlockList()];
-    if (isComparable) list.addSubnet(network, Number(bits ?? (family === 'ipv4' ? 32 : 128)), family);
+    if (isComparable && range.includes('/')) list.addSubnet(network, Number(end), family);
+    else if (isComparable) list.addRange(network, end ?? network, family);
     answers.set(key, isComparable && list.check(address, family));
   }
   return answers.get(key);

@@ -39,10 +39,13 @@ export class Ledger {
   /** A grant in the manifest's own words, where it came from one. */
   subjectOf<Dimension extends keyof Grants>(dimension: Dimension, grant: Grants[Dimension][number]): string {
     const spelling = spell(dimension, grant);
+    const written = this.#written.get(spelling);
+    if (written !== undefined || !('path' in grant)) return written ?? spelling;
     // A nested path repeats the grants above it, which the manifest wrote only once.
-    const origins =
-      'path' in grant ? ancestorsOf(grant.path).map((path) => spell('storage', { ...grant, path })) : [];
-    return [spelling, ...origins].map((key) => this.#written.get(key)).find(Boolean) ?? spelling;
+    const origins = ancestorsOf(grant.path).map((path) =>
+      this.#written.get(spell('storage', { ...grant, path })),
+    );
+    return origins.find(Boolean) ?? spelling;
   }
 
   note(code: string, subject: string, message: string): void {
