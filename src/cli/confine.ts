@@ -2,6 +2,7 @@ import { constants } from 'node:os';
 import { InputError } from '../model/errors.js';
 import { defineCommand, trailingWords } from './command.js';
 import { note } from './output.js';
+import { singleOption } from './single-option.js';
 
 /** As timeout(1) and shells have them. */
 const stoppedAtLimit = 124;
@@ -12,18 +13,13 @@ export default defineCommand({
     parser
       .usage('fenceline confine MANIFEST [--tool NAME] -- COMMAND...')
       .positional('manifest', { type: 'string', demandOption: true, describe: 'A capability manifest' })
-      .option('tool', {
-        type: 'string',
-        requiresArg: true,
-        describe: "Grant this tool's capabilities, not those of all",
-      })
+      .option('tool', singleOption('tool', "Grant this tool's capabilities, not those of all"))
       .epilogue("The exit code is the command's own, 124 at a limit, or 2 where it was not started."),
   async run(args) {
     const argv = trailingWords(args);
     const [program] = argv;
     if (program === undefined)
       throw new InputError('USAGE', 'Name the command after --, as in: fenceline confine MANIFEST -- ls');
-    if (Array.isArray(args.tool)) throw new InputError('USAGE', 'Give --tool once.');
     const { loadPolicy } = await import('../enforce/confine/policy.js');
     const { commandDefaults, limitMessage, limitsFrom } = await import('../enforce/confine/limits.js');
     const policy = await loadPolicy({ manifest: args.manifest, environment: process.env, warn: note });

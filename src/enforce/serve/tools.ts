@@ -2,6 +2,7 @@
 import { statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { InputError, type Place } from '../../model/errors.js';
+import type { Boundary } from '../../model/schemas/boundary.js';
 import type { ManifestTool } from '../../model/schemas/manifest.js';
 import { callDefaults, limitsFrom } from '../confine/limits.js';
 import type { Policy } from '../confine/policy.js';
@@ -16,6 +17,7 @@ import type { UpstreamCatalog } from './upstream-tool.js';
 interface Entry {
   tool: ManifestTool;
   placeIn: PlaceIn;
+  boundary: Boundary;
   sandbox: Sandbox;
 }
 
@@ -54,10 +56,12 @@ function entryFor(tool: ManifestTool, index: number, policy: Policy, pool: Launc
     : directoryAt(base, upstream?.cwd ?? '.', document.placeOf(['upstream', 'cwd']));
   const cwd = directoryAt(base, tool.cwd, placeIn('cwd')) ?? inherited;
   const place = tool.command ? placeIn('command', 0) : document.placeOf(['upstream', 'command']);
-  const plan = policy.plan(policy.boundaryFor(tool.name), program, cwd ?? base, place);
+  const boundary = policy.boundaryFor(tool.name);
+  const plan = policy.plan(boundary, program, cwd ?? base, place);
   return {
     tool,
     placeIn,
+    boundary,
     sandbox: { plan, pool, cwd, limits: limitsFrom(callDefaults, limits, tool.limits) },
   };
 }
@@ -101,6 +105,17 @@ async function catalogOf({ manifest: { upstream } }: Policy): Promise<UpstreamCa
   return new UpstreamCatalog([upstream?.command ?? '', ...(upstream?.args ?? [])]);
 }
 
+async function withScreen(
+  served: ServedTool,
+  { tool, placeIn, boundary, sandbox }: Entry,
+): Promise<ServedTool> {
+  if (tool.code === undefined) return served;
+  const { screened } = await import('./screened.js');
+  const where =
+    sandbox.cwd === undefined ? { ownsWorkingDirectory: true } : { workingDirectory: sandbox.cwd };
+  return screened(served, tool.code, { boundary, ...where }, placeIn);
+}
+
 export async function prepareTools(policy: Policy, pool: LauncherPool): Promise<Map<string, ServedTool>> {
   const { tools, document } = policy.manifest;
   if (tools.length === 0) {
@@ -120,7 +135,7 @@ export async function prepareTools(policy: Policy, pool: LauncherPool): Promise<
     const tool = command
       ? templateTool(entry, command, policy)
       : await upstreamTool(entry, (catalog ??= await catalogOf(policy)), policy);
-    served.set(name, tool);
+    served.set(name, await withScreen(tool, entry));
   }
   return served;
 }
