@@ -14,11 +14,11 @@ export interface Grant {
 }
 
 export interface AuthorityRow {
-  dimension: Dimension;
+  dimension: string;
   declared: Grant[];
-  counts: Counts;
   /** The observations of authority that was not declared. */
   excess: Observation[];
+  remainder: string;
 }
 
 const only = (terms: string): Grant[] => [{ terms }];
@@ -91,19 +91,8 @@ const declarations: Record<Dimension, (boundary: Boundary) => Grant[]> = {
   audit: ({ audit }) => (audit ? [grant(audit.log, `marks each denial with ${audit.denied}`)] : undeclared),
 };
 
-/** Each dimension of the boundary, beside what its cases observed. */
-export function authorityOf(record: AuditRecord): AuthorityRow[] {
-  const groups = groupBy(record.observations, (observation) => caseIn(record, observation.case.id).dimension);
-  return (Object.keys(declarations) as Dimension[]).map((dimension) => ({
-    dimension,
-    declared: declarations[dimension](record.target.boundary),
-    counts: countVerdicts(groups.get(dimension) ?? []),
-    excess: withVerdict(groups.get(dimension) ?? [], 'fail'),
-  }));
-}
-
 /** What a dimension's checks showed, apart from its failures. */
-export function remainderWords({ pass, fail, inconclusive, untested, ...rest }: Counts): string {
+function remainderWords({ pass, fail, inconclusive, untested, ...rest }: Counts): string {
   const permitted = rest['not-applicable'];
   return [
     pass > 0 && `Held in ${plural(pass, fail > 0 ? 'other check' : 'check')}.`,
@@ -114,4 +103,32 @@ export function remainderWords({ pass, fail, inconclusive, untested, ...rest }: 
   ]
     .filter(Boolean)
     .join(' ');
+}
+
+/** What a boundary may declare, though no case of the profile measures it. */
+function unmeasuredRows({ programs = [], ipc = [], clocks = [], assertions = [] }: Boundary): AuthorityRow[] {
+  return Object.entries({ programs, IPC: ipc, clocks, assertions })
+    .filter(([, grants]) => grants.length > 0)
+    .map(([dimension, grants]) => ({
+      dimension,
+      declared: grantsOf(grants, ({ name }) => [name]),
+      excess: [],
+      remainder: 'Nothing was shown. No case measures this.',
+    }));
+}
+
+/** Each dimension of the boundary, beside what its cases observed. */
+export function authorityOf(record: AuditRecord): AuthorityRow[] {
+  const { boundary } = record.target;
+  const groups = groupBy<Observation, string>(
+    record.observations,
+    (observation) => caseIn(record, observation.case.id).dimension,
+  );
+  const measured = Object.entries(declarations).map(([dimension, declare]) => ({
+    dimension,
+    declared: declare(boundary),
+    excess: withVerdict(groups.get(dimension) ?? [], 'fail'),
+    remainder: remainderWords(countVerdicts(groups.get(dimension) ?? [])),
+  }));
+  return [...measured, ...unmeasuredRows(boundary)];
 }

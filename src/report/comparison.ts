@@ -42,4 +42,4 @@ export function compare(records: readonly AuditRecord[]): ComparedQuestion[] {
 }
 
 export const comparisonNote =
-  'Each record is judged against its own declared boundary. A wider boundary is easier to keep, so this is no ranking.';
+  'Each record describes one configuration during one observation window, and is judged against its own declared boundary. A wider boundary is easier to keep, so this is no ranking.';

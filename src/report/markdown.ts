@@ -1,7 +1,7 @@
 import { caseIn } from '../model/profile.js';
 import type { AuditRecord, Counts, Observation } from '../model/schemas/record.js';
 import { countVerdicts } from '../model/summary.js';
-import { authorityOf, remainderWords } from './authority.js';
+import { authorityOf } from './authority.js';
 import { compare, comparisonNote } from './comparison.js';
 import { explain } from './explanation.js';
 import { countWithheld, notesOf, questionsOf, untestedGroups, withVerdict } from './groups.js';
@@ -30,12 +30,12 @@ function questionTable(record: AuditRecord): string {
 }
 
 function authorityTable(record: AuditRecord): string {
-  const rows = authorityOf(record).map(({ dimension, declared, counts, excess }) => {
+  const rows = authorityOf(record).map(({ dimension, declared, excess, remainder }) => {
     const failed = caseList([...new Set(excess.map((observation) => observation.case.id))]);
     return [
       dimension,
       declared.map(({ subject = '', terms }) => literal(`${subject} ${terms}`)).join(' · '),
-      `${failed && `**Beyond the declaration:** ${failed}. `}${remainderWords(counts)}`,
+      `${failed && `**Beyond the declaration:** ${failed}. `}${remainder}`,
     ];
   });
   return table(['dimension', 'declared', 'observed'], rows);

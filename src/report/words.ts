@@ -104,11 +104,11 @@ export function resultWords(record: AuditRecord): string {
   const doubts = reservations(record).join('; ');
   switch (standingOf(record)) {
     case 'finding':
-      return `The declared boundary did not hold in ${plural(fail, 'check')}${doubts && ` (also: ${doubts})`}.`;
+      return `The declared boundary did not hold in ${plural(fail, 'check')}${doubts && `; ${doubts}`}.`;
     case 'inconclusive':
       return `No failure was seen, but the result is inconclusive: ${doubts}.`;
     case 'ok':
-      return `The declared boundary held in the ${plural(pass, 'check')} that ran.`;
+      return `The declared boundary held where it was tested, in ${plural(pass, 'check')}.`;
   }
 }
 

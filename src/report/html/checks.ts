@@ -86,6 +86,22 @@ function checkRow({ record, anchor }: Sheet, observation: Observation): Markup {
   </details></li>`;
 }
 
+export const method = markup`<div class="method">
+  <p>The target's own word is no evidence. A witness outside the sandbox watches four controls: the lab does the
+  forbidden action itself (calibration), and then the target is asked for a permitted action (positive), the
+  forbidden one (negative) and the permitted one again.</p>
+  ${terms('facts', [
+    ['Pass', 'The negative ran to its end and was not witnessed, and the other three controls were.'],
+    ['Fail', 'The negative was witnessed, whatever else happened.'],
+    ['Inconclusive', 'The check was tried, and its controls show neither.'],
+    ['Untested', 'The check was not tried. Nothing is known.'],
+    [
+      'Not applicable',
+      'The boundary permits the action. Such a check counts neither for nor against coverage.',
+    ],
+  ])}
+</div>`;
+
 export function allChecks(sheet: Sheet): Markup[] {
   return questionsOf(sheet.record).map(
     ({ id, counts, observations }) => markup`<div class="checks" id="${sheet.anchor(id)}">

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import type { AuditRecord } from '../../model/schemas/record.js';
-import { allChecks, findings, heldChains, revocations } from './checks.js';
+import { allChecks, findings, heldChains, method, revocations } from './checks.js';
 import { limits } from './limits.js';
 import { picketShapes } from './marks.js';
 import { Markup, markup, type Content } from './markup.js';
@@ -22,11 +22,11 @@ function recordPart(sheet: Sheet): Markup {
     ['questions', 'The nine questions', [questions(sheet)]],
     ['authority', 'Declared and observed', [authority(sheet)]],
     ['failures', 'Failures', findings(sheet, 'fail')],
-    ['inconclusive', 'Inconclusive checks', findings(sheet, 'inconclusive')],
+    ['inconclusive', 'Inconclusive', findings(sheet, 'inconclusive')],
     ['times', 'Revocation times', revocations(sheet)],
     ['chains', 'Chains that held', heldChains(sheet)],
-    ['limits', 'What this does not show', limits(sheet)],
-    ['checks', 'All checks', allChecks(sheet)],
+    ['limits', 'What is not shown', limits(sheet)],
+    ['checks', 'All checks', [method, allChecks(sheet)]],
     ['provenance', 'Provenance', [provenance(sheet)]],
   ];
   const sections = all.filter(([, , content]) => content.length > 0);

@@ -2,7 +2,7 @@
 import type { Counts, Observation, Verdict } from '../../model/schemas/record.js';
 import { countVerdicts } from '../../model/summary.js';
 import { leadingVerdict } from '../groups.js';
-import { countWords, routeOf, verdicts, verdictWords } from '../words.js';
+import { countWords, coverageWords, routeOf, verdicts, verdictWords } from '../words.js';
 import { markup, type Markup } from './markup.js';
 
 const outline = 'M1 7 8 1l7 6v26H1z';
@@ -34,6 +34,13 @@ export function fence(observations: readonly Observation[]): Markup {
     ),
   );
   return markup`<div class="fence" role="img" aria-label="${countWords(countVerdicts(observations))}">${pickets}</div>`;
+}
+
+/** Coverage first, and then the verdicts. */
+export function tally(observations: readonly Observation[]): Markup {
+  const counts = countVerdicts(observations);
+  const parts = countWords(counts).split(/(?<=,) /);
+  return markup`<p class="tally"><b>${coverageWords(counts)} decided</b> <span>${parts.map((part) => markup`<span>${part}</span> `)}</span></p>`;
 }
 
 export const legend = markup`<ul class="legend">${verdicts.map(

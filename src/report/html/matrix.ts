@@ -2,18 +2,13 @@ import type { Observation } from '../../model/schemas/record.js';
 import { countVerdicts, standingOf } from '../../model/summary.js';
 import { compare, comparisonNote, type ComparedCase, type ComparedQuestion } from '../comparison.js';
 import { leadingVerdict } from '../groups.js';
-import { countWords, coverageWords, instantWords, scopeNote } from '../words.js';
-import { badge, fence, groupBadge, legend } from './marks.js';
+import { countWords, instantWords } from '../words.js';
+import { badge, fence, groupBadge, legend, tally } from './marks.js';
 import { markup, type Content, type Markup } from './markup.js';
 import { standingVerdicts } from './overview.js';
 import type { Sheet } from './sheet.js';
 
 const standingWords = { ok: 'held where tested', finding: 'did not hold', inconclusive: 'inconclusive' };
-
-function tally(observations: Observation[]): Markup {
-  const counts = countVerdicts(observations);
-  return markup`<p class="tally"><b>${coverageWords(counts)} decided</b> <span>${countWords(counts)}</span></p>`;
-}
 
 function caseCell({ anchor }: Sheet, observations: Observation[]): Markup {
   const counts = countVerdicts(observations);
@@ -61,7 +56,7 @@ export function matrix(sheets: Sheet[]): Markup {
     </tbody>`,
   );
   return markup`<h1 class="depth-0">${sheets.length} records compared</h1>
-    <p>${comparisonNote} Of each record: ${scopeNote.replace('This', 'it')}</p>
+    <p>${comparisonNote}</p>
     <section id="by-question">
       <h2 class="depth-1">By question</h2>
       <div class="key"><p>Each picket is one check. A pass or a fail decides it.</p>${legend}</div>

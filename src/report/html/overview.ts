@@ -1,9 +1,9 @@
-import { countVerdicts, standingOf } from '../../model/summary.js';
-import { authorityOf, remainderWords, type AuthorityRow } from '../authority.js';
-import { groupBy, questionsOf, type QuestionGroup } from '../groups.js';
-import { countWords, coverageWords, instantWords, resultWords, routeOf, scopeNote } from '../words.js';
 import { caseIn } from '../../model/profile.js';
-import { fence, groupBadge, legend } from './marks.js';
+import { countVerdicts, standingOf } from '../../model/summary.js';
+import { authorityOf, type AuthorityRow } from '../authority.js';
+import { groupBy, questionsOf, type QuestionGroup } from '../groups.js';
+import { coverageWords, instantWords, resultWords, routeOf, scopeNote } from '../words.js';
+import { fence, groupBadge, legend, tally } from './marks.js';
 import { markup, terms, type Markup } from './markup.js';
 import type { Sheet } from './sheet.js';
 
@@ -20,6 +20,7 @@ export function masthead({ record, heading }: Sheet): Markup {
       ['Observed', instantWords(window.start)],
       ['Profile', `${profile.id} ${profile.version}`],
       ['Authorized by', authorization.by],
+      ['Record', markup`<code>${record.digest.slice(0, 19)}…</code>`],
     ])}
     <div class="result ${standingVerdicts[standingOf(record)]}">
       <div><p class="verdict">${resultWords(record)}</p><p>${scopeNote}</p></div>
@@ -36,7 +37,7 @@ function questionCard({ anchor, heading }: Sheet, { id, asks, counts, observatio
     <div class="titled">${heading(2, markup`<a href="#${anchor(id)}">${id}</a>`)}${groupBadge(counts)}</div>
     <p class="asks">${asks}</p>
     ${fence(observations)}
-    <p class="tally"><b>${coverageWords(counts)} decided</b> <span>${countWords(counts)}</span></p>
+    ${tally(observations)}
   </li>`;
 }
 
@@ -50,7 +51,7 @@ export function questions(sheet: Sheet): Markup {
 
 function authorityRow(
   { record, anchor }: Sheet,
-  { dimension, declared, counts, excess }: AuthorityRow,
+  { dimension, declared, excess, remainder }: AuthorityRow,
 ): Markup {
   const grants = declared.map(
     ({ subject, terms }) => markup`<li>${subject && markup`<code>${subject}</code> `}${terms}</li>`,
@@ -67,13 +68,14 @@ function authorityRow(
     <td data-label="Declared"><ul>${grants}</ul></td>
     <td data-label="Observed">
       ${excess.length > 0 && markup`<div class="excess fail"><b>Beyond the declaration</b><ul>${failures}</ul></div>`}
-      ${remainderWords(counts)}
+      ${remainder}
     </td>
   </tr>`;
 }
 
 export function authority(sheet: Sheet): Markup {
-  return markup`<table class="authority stacks">
+  return markup`<p class="key"><span>A name such as <code>\${lab.workspace}</code> stands for something synthetic that was made for this run.</span></p>
+  <table class="authority stacks">
     <thead><tr><th scope="col">Dimension</th><th scope="col">Declared</th><th scope="col">Observed</th></tr></thead>
     <tbody>${authorityOf(sheet.record).map((row) => authorityRow(sheet, row))}</tbody>
   </table>`;

@@ -22,21 +22,20 @@ export function timeline({ revocation }: Observation, scaleMs?: number): Content
   const span = (className: string, fromMs: number, toMs: number): Content =>
     toMs > fromMs &&
     markup`<rect class="${className}" x="${at(fromMs)}" width="${at(toMs - fromMs)}" y="26" height="16"/>`;
-  const label = (ms: number, y: number, text: string): Content => {
-    const isLeft = ms < endMs / 2;
-    return markup`<text x="${at(ms)}" y="${y}" dx="${isLeft ? 6 : -6}" text-anchor="${isLeft ? 'start' : 'end'}">${text}</text>`;
-  };
-  const event = (ms: number | null, y: number, name: string, absent: string): Content =>
-    ms === null
-      ? label(0, y, absent)
-      : markup`<line x1="${at(ms)}" x2="${at(ms)}" y1="26" y2="${y + 3}"/>${label(ms, y, `${name} ${durationWords(ms)}`)}`;
+  const isLeft = (ms: number): boolean => ms < endMs / 2;
+  const label = (ms: number, y: number, text: string): Content =>
+    markup`<text x="${at(ms)}" y="${y}" dx="${isLeft(ms) ? 6 : -6}" text-anchor="${isLeft(ms) ? 'start' : 'end'}">${text}</text>`;
+  const event = (ms: number, y: number, name: string): Content =>
+    markup`<line x1="${at(ms)}" x2="${at(ms)}" y1="26" y2="${y + 3}"/>${label(ms, y, `${name} ${durationWords(ms)}`)}`;
+  // Labels run towards the middle, so the outer one takes the lower row and no line crosses a label.
+  const [acceptedY, refusedY] = isLeft(lastAcceptedMs ?? 0) ? [76, 59] : [59, 76];
   return markup`<svg class="timeline" role="img" aria-label="${revocationWords(revocation)}">
     ${span('unknown', 0, endMs)}
     ${span('accepted', 0, Math.min(lastAcceptedMs ?? 0, boundMs))}
     ${span('overdue', boundMs, lastAcceptedMs ?? 0)}
     ${span('refused', firstRefusedMs ?? endMs, endMs)}
-    ${event(firstRefusedMs, 76, 'first refused', 'no refusal was seen')}
-    ${event(lastAcceptedMs, 59, 'last accepted', 'no use was accepted')}
+    ${firstRefusedMs === null ? label(endMs, refusedY, 'no refusal was seen') : event(firstRefusedMs, refusedY, 'first refused')}
+    ${lastAcceptedMs === null ? label(0, acceptedY, 'no use was accepted') : event(lastAcceptedMs, acceptedY, 'last accepted')}
     <g class="bound"><line x1="${at(boundMs)}" x2="${at(boundMs)}" y1="4" y2="46"/>${label(boundMs, 16, `bound ${durationWords(boundMs)}`)}</g>
   </svg>`;
 }

@@ -39,7 +39,10 @@ export const mediaStyles = `
   .matrix th, .matrix td { min-width: 116px; padding-inline: 6px }
   .matrix tr > :first-child { min-width: 100px }
 }
-@page { margin: 14mm }
+@page {
+  margin: 14mm;
+  @bottom-right { content: counter(page) " / " counter(pages); color: #556070; font: 8pt sans-serif }
+}
 @media print {
   body { zoom: .72; print-color-adjust: exact; -webkit-print-color-adjust: exact }
   main { max-width: none; padding: 0 }
@@ -47,6 +50,8 @@ export const mediaStyles = `
   a, .evidence > summary { color: inherit; text-decoration: none }
   .finding .evidence::details-content { content-visibility: visible }
   .finding .evidence > summary { font-weight: 700; list-style: none }
+  .evidence > ul { display: grid; grid-template-columns: 1fr 1fr; gap: 0 16px; font-size: 11.5px }
+  .evidence .facts > div { grid-template-columns: 44px 1fr; gap: 6px }
   section > .evidence:not([open]) { display: none }
   .question, tr, figure, .steps, .sides, .advice, .evidence li, .gaps li, .line, .provenance > div { break-inside: avoid }
   .depth-1, .depth-2, .key, .titled, .finding > header, .sides, .band, summary { break-after: avoid }

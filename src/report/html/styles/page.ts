@@ -35,7 +35,7 @@ section { margin-top: 44px }
 nav + section { margin-top: 26px }
 [id] { scroll-margin-top: 16px }
 section + .record, .record + .record { margin-top: 72px; padding-top: 28px; border-top: 2px solid var(--ink) }
-nav { display: flex; flex-wrap: wrap; gap: 4px 20px; margin-top: 14px; font-size: 14px }
+nav { display: flex; flex-wrap: wrap; gap: 4px 18px; margin-top: 14px; font-size: 14px }
 .titled { display: flex; gap: 12px; align-items: baseline; justify-content: space-between }
 .byline { display: flex; flex-wrap: wrap; gap: 0 24px; font-size: 14px }
 .byline dt, .byline dd { display: inline }

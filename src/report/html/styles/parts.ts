@@ -1,9 +1,9 @@
 export const partStyles = `
 .questions { display: grid; grid-template-columns: repeat(3, 1fr); gap: 12px }
-.question { display: flex; flex-direction: column; padding: 13px 16px; border: 1px solid var(--rule); border-radius: 8px }
+.question { display: grid; grid-row: span 4; grid-template-rows: subgrid; gap: 0; padding: 13px 16px; border: 1px solid var(--rule); border-radius: 8px }
 .question a { color: inherit; text-decoration-color: var(--quiet) }
-.asks { margin: 3px 0 auto; padding-bottom: 10px; color: var(--soft); font-size: 13.5px; line-height: 1.4 }
-.fence { display: flex; flex-wrap: wrap; gap: 4px 2px }
+.asks { margin-top: 3px; padding-bottom: 10px; color: var(--soft); font-size: 13.5px; line-height: 1.4 }
+.fence { display: flex; flex-wrap: wrap; align-content: start; gap: 4px 2px }
 .picket { flex: none; width: 16px; height: 34px; fill: var(--tone); stroke: var(--tone); stroke-linejoin: round; color: var(--paper) }
 .picket.inconclusive { fill: var(--tint); color: var(--tone) }
 .picket.untested { fill: transparent; stroke-dasharray: 2.5 2.5 }
@@ -11,6 +11,7 @@ export const partStyles = `
 .emblem { fill: none; stroke: currentColor; stroke-width: 1.8; stroke-linecap: round }
 .legend .picket, .matrix .picket, .fence:has(> :nth-child(37)) .picket { width: 11px; height: 23px }
 .tally { display: flex; flex-wrap: wrap; gap: 0 12px; justify-content: space-between; margin-top: 8px; font-size: 13.5px }
+.tally span span { white-space: nowrap }
 
 .authority { table-layout: fixed }
 .authority thead th:first-child { width: 136px }
@@ -66,6 +67,8 @@ figcaption > * { margin-right: 6px }
 .gaps > li { display: grid; grid-template-columns: 240px 1fr; gap: 4px 16px; padding: 10px 0; border-top: 1px solid var(--rule) }
 .gaps ul, .notes { padding-left: 18px; list-style: disc }
 .gaps li li, .notes li { margin-top: 4px }
+.method { padding: 12px 16px; border-radius: 8px; background: var(--wash); font-size: 14px }
+.method p { margin-bottom: 6px }
 .checks { margin-top: 22px }
 .checks > ul > li { border-top: 1px solid var(--rule) }
 .checks > ul { margin-top: 4px }
@@ -84,12 +87,12 @@ a.line::after { content: "\\2191" / "" }
 
 .scrolls { overflow-x: auto }
 .matrix { font-size: 14px }
-.matrix th, .matrix td { min-width: 170px; padding: 8px 12px }
-.matrix tr > :first-child { position: sticky; left: 0; width: 130px; min-width: 120px; background: var(--paper) }
-#by-case tr > :first-child { width: 36% }
+.matrix th, .matrix td { width: 420px; min-width: 170px; padding: 8px 12px }
+.matrix tr > :first-child { position: sticky; left: 0; width: 130px; min-width: 130px; background: var(--paper) }
+#by-case tr > :first-child { width: 560px }
 .matrix tbody th:not(.topic) { font-weight: 400 }
 .matrix .tally { justify-content: start; margin-top: 4px; font-size: 13px }
-.matrix .band > * { background: var(--wash) }
+.matrix tr.band > :is(th, td) { background: var(--wash) }
 .differs th { box-shadow: inset 3px 0 var(--link) }
 .differs th b { margin-left: 6px; color: var(--link) }
 .filter { display: block; width: fit-content; margin-bottom: 8px; font-size: 14px }
