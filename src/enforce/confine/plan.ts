@@ -33,6 +33,9 @@ export interface Surroundings {
 /** What runtimes read to size their thread pools and heaps. */
 const machineFacts = ['/proc/cpuinfo', '/proc/meminfo', '/proc/stat', '/sys/devices/system/cpu'];
 
+/** Python's `mimetypes`, and each library that uses it, fails where this exists and may not be read. */
+const mediaTypes = '/etc/mime.types';
+
 function listed<Grant>(grants: Grant[] | 'any' | undefined, dimension: string): Grant[] {
   if (grants !== 'any') return grants ?? [];
   throw new InputError('UNENFORCEABLE', `"${dimension}: any" leaves nothing to confine. List the grants.`);
@@ -108,6 +111,7 @@ function startupRules({ clocks = [] }: Boundary, hasNetwork: boolean): PathRule[
   const readable = [
     ...startupSet.paths,
     ...machineFacts,
+    mediaTypes,
     // This /proc belongs to the call's own process namespace, and the hosts file is the call's own too.
     ...(hasNetwork ? [...startupSet.trustStore, '/etc/hosts', '/proc'] : []),
     ...(clocks.some(({ name }) => name === 'tzdata') ? startupSet.timeZone : []),

@@ -1,5 +1,6 @@
 // Finds the ways in which one call could change what a later call may do.
 import { existsSync, realpathSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { ancestorsOf, operationsOf } from '../../target/manifest/boundary.js';
@@ -48,10 +49,8 @@ export function checkGrantLinks(manifest: Manifest, objections: Objections): voi
 
 /** What runs outside the confinement each time a launcher starts. */
 export function launcherFiles(): string[] {
-  return [
-    process.execPath,
-    ...[new URL('launcher.js', import.meta.url), import.meta.resolve('koffi')].map((url) =>
-      fileURLToPath(url),
-    ),
-  ];
+  const entry = fileURLToPath(new URL('launcher.js', import.meta.url));
+  const native = Object.keys(createRequire(import.meta.url).cache).filter((file) => file.endsWith('.node'));
+  const koffi = fileURLToPath(import.meta.resolve('koffi'));
+  return [process.execPath, entry, koffi, ...native];
 }
