@@ -278,3 +278,18 @@ t.test('other platforms are told so', async (t) => {
   });
   await t.rejects(inspectKernel({ platform: 'linux', arch: 'riscv64' }), { code: 'UNSUPPORTED_PLATFORM' });
 });
+
+t.test('/dev/stdout can be written where it is a file, and not read', linux, async (t) => {
+  const { manifest, outside } = granting(t);
+  const stdout = openSync(join(outside, 'output'), 'w');
+  t.teardown(() => closeSync(stdout));
+  t.match(
+    (
+      await sh(manifest, 'echo text > /dev/stdout; read a < /dev/stdout', {
+        stdio: ['ignore', stdout, 'pipe'],
+      })
+    ).stderr,
+    /open.*Permission denied/,
+  );
+  t.equal(readFileSync(join(outside, 'output'), 'utf8'), 'text\n');
+});

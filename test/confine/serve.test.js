@@ -1,4 +1,12 @@
-import { existsSync, readdirSync, readFileSync, renameSync, statSync, symlinkSync } from 'node:fs';
+import {
+  existsSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
 import { fenceline, projectPath } from '../support/cli.js';
@@ -265,5 +273,16 @@ t.test('a template that builds a shell script from an argument is pointed out', 
   t.match(await fenceline(['serve', manifest], { input: '' }), {
     exitCode: 0,
     stderr: /NOTE The shell will run/,
+  });
+});
+
+t.test('a script that a tool can rewrite is pointed out', linux, async (t) => {
+  const { manifest, work } = world(t, ({ work }) => ({
+    tools: [shellTool([everything(work)]), { name: 'deploy', command: ['sh', join(work, 'deploy.sh')] }],
+  }));
+  writeFileSync(join(work, 'deploy.sh'), '');
+  t.match(await fenceline(['serve', manifest], { input: '' }), {
+    exitCode: 0,
+    stderr: /NOTE A tool can change .*deploy.sh/,
   });
 });

@@ -23,6 +23,7 @@ function pinnedLookup(addresses: string[]): LookupFunction {
 }
 
 function splice(inner: Socket, outer: Socket): void {
+  if (outer.destroyed) inner.destroy();
   inner.pipe(outer).pipe(inner);
   outer.on('error', () => inner.destroy());
   inner.on('error', () => outer.destroy());
@@ -56,6 +57,9 @@ export function serveProxy(
   /** proxy-chain's own tunnel only half-closes the far side, which would outlive the call. */
   async function dial(inner: Socket, host: string, port: number): Promise<Socket> {
     const lookup = pinnedLookup(await admit(host, port));
+    // A caller that hangs up at once would otherwise pile up connections that are still being made.
+    if (inner.destroyed || sockets.size > 2 * mostConnections)
+      throw new RequestError('Too many connections\n', 503);
     const outer = track(connect({ host: 'pinned.invalid', port, lookup, allowHalfOpen: true }));
     inner.once('close', () => outer.destroySoon());
     await once(outer, 'connect').catch((error: unknown) => {

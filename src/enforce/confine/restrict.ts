@@ -1,9 +1,9 @@
 // Turns the launcher into the confined command. Landlock, seccomp and capabilities bind only the calling
 // thread, so nothing here is asynchronous. execve then ends Node's other threads.
-import { closeSync, constants as files, openSync } from 'node:fs';
+import { closeSync, constants as files, fstatSync, openSync } from 'node:fs';
 import { constants } from 'node:os';
 import type { Job } from './job.js';
-import { netRights, rights, type PathRule, type Ruleset } from './landlock.js';
+import { netRights, operationRights, type Ruleset } from './landlock.js';
 import { checked, closeOnExec, execve, fcntl, prctl, signal, structure, syscall } from './libc.js';
 
 const pathOnly = 0o10000000;
@@ -14,7 +14,7 @@ const prctlOptions = { setSeccomp: 22, noNewPrivileges: 38 };
 const filterMode = 2;
 const capabilityVersion3 = 0x2008_0522;
 const resources = { data: 2, core: 4 };
-const setDescriptorFlags = 2;
+const fcntlCommands = { setDescriptorFlags: 2, getStatusFlags: 3 };
 const markCloseOnExec = 4;
 
 /** A link that a tool put in place of a granted path must not carry the grant somewhere else. */
@@ -29,9 +29,21 @@ function openWithoutLinks(path: string): number {
   }
 }
 
-function allow(ruleset: number, descriptor: number, access: PathRule['access']): void {
+function allow(ruleset: number, descriptor: number, access: number): void {
   if (access !== 0) syscall('landlock_add_rule', ruleset, ruleTypes.path, structure(access, descriptor));
   closeSync(descriptor);
+}
+
+/** Writing to /dev/stdout opens the terminal or file behind it again, by its path. A pipe needs no rule. */
+function allowOwnOutput(ruleset: number, access: number): void {
+  for (const descriptor of [1, 2]) {
+    const stats = fstatSync(descriptor);
+    const isWritable = fcntl(descriptor, fcntlCommands.getStatusFlags, 0) & (files.O_WRONLY | files.O_RDWR);
+    // One that is in no directory, such as a memfd, can have no rule.
+    if (isWritable && stats.nlink > 0 && (stats.isFile() || stats.isCharacterDevice())) {
+      allow(ruleset, openSync(`/proc/self/fd/${descriptor}`, pathOnly), access);
+    }
+  }
 }
 
 function buildRuleset({ handled, paths, ports }: Ruleset): number {
@@ -39,11 +51,8 @@ function buildRuleset({ handled, paths, ports }: Ruleset): number {
   const ruleset = syscall('landlock_create_ruleset', attributes, attributes.byteLength);
   for (const { path, access } of paths) allow(ruleset, openWithoutLinks(path), access & handled.files);
   // Runtimes read their own memory map and status. The rest of /proc shows other calls' arguments.
-  allow(
-    ruleset,
-    openSync('/proc/self', pathOnly | files.O_DIRECTORY),
-    rights.readFile | rights.readDirectory,
-  );
+  allow(ruleset, openSync('/proc/self', pathOnly | files.O_DIRECTORY), operationRights.read);
+  allowOwnOutput(ruleset, operationRights.write & handled.files);
   for (const port of handled.network === 0 ? [] : ports) {
     syscall('landlock_add_rule', ruleset, ruleTypes.port, structure(netRights.connectTcp, port));
   }
@@ -53,7 +62,8 @@ function buildRuleset({ handled, paths, ports }: Ruleset): number {
 /** Undoes what Node did to this process, and what it inherited. */
 export function prepareProcess(): void {
   // Node marks the standard descriptors close-on-exec, and ignores two signals.
-  for (const descriptor of [0, 1, 2]) checked('fcntl', fcntl(descriptor, setDescriptorFlags, 0));
+  for (const descriptor of [0, 1, 2])
+    checked('fcntl', fcntl(descriptor, fcntlCommands.setDescriptorFlags, 0));
   for (const name of ['SIGPIPE', 'SIGXFSZ'] as const) signal(constants.signals[name], null);
   syscall('prlimit64', 0, resources.core, structure(0, 0));
 }

@@ -1,5 +1,5 @@
 // Makes a manifest's tools ready to be called. Whatever cannot be enforced is found here, before any call.
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { InputError, type Place } from '../../model/errors.js';
 import type { Boundary } from '../../model/schemas/boundary.js';
@@ -20,6 +20,8 @@ interface Entry {
   boundary: Boundary;
   sandbox: Sandbox;
 }
+
+const scriptName = /\.([cm]?[jt]s|py|rb|sh)$/;
 
 function directoryAt(base: string, path: string | undefined, place: Place): string | undefined {
   if (path === undefined) return undefined;
@@ -76,6 +78,18 @@ function checkLauncherSafe({ manifest }: Policy, entries: Entry[]): void {
   }
 }
 
+/** Whoever can rewrite a tool's code has that tool's grants at its next call. */
+function noteWritableCode({ manifest, warn }: Policy, { tool, sandbox }: Entry): void {
+  const scripts = (tool.command ?? manifest.upstream?.args ?? []).filter((word) => scriptName.test(word));
+  const files = scripts.map((word) => resolve(sandbox.cwd ?? '/', word)).filter((file) => existsSync(file));
+  for (const file of [sandbox.plan.program, ...files]) {
+    const holder = grantOver(manifest, file);
+    if (holder === undefined) continue;
+    const detail = `A tool can change ${file} through ${holder}, and so use the grants of each tool that runs it. Move it out.`;
+    warn(new InputError('NOTE', detail, { file: manifest.document.file }).message);
+  }
+}
+
 function templateTool({ tool, placeIn, sandbox }: Entry, command: string[], { warn }: Policy): ServedTool {
   const template = { ...tool, command };
   const script = scriptInjection(template);
@@ -127,6 +141,7 @@ export async function prepareTools(policy: Policy, pool: LauncherPool): Promise<
   }
   const entries = tools.map((tool, index) => entryFor(tool, index, policy, pool));
   checkLauncherSafe(policy, entries);
+  for (const entry of entries) noteWritableCode(policy, entry);
   await Promise.all(entries.map(({ sandbox }) => pool.prepare(sandbox.plan)));
   const served = new Map<string, ServedTool>();
   let catalog: UpstreamCatalog | undefined;
