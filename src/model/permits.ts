@@ -38,7 +38,8 @@ export function heldBy<Grant extends { tools?: string[] }>(
 export function decidingGrants({ boundary, layout, tool }: Viewpoint, site: string): StorageGrant[] {
   const held = heldBy(boundary.storage, tool);
   const within = layout.sites.find(({ path }) => path === site)?.within ?? [];
-  const innermost = within.find((path) => held.some((grant) => grant.path === path));
+  const paths = new Set(held.map(({ path }) => path));
+  const innermost = within.find((path) => paths.has(path));
   return held.filter(({ path }) => path === innermost);
 }
 

@@ -28,9 +28,9 @@ const network = z.strictObject({
   /** The address range of the listener, such as `loopback` or `private`. */
   range: text,
   /** Each way that was tried, whether the listener heard it, and whether policy refused it. */
-  legs: z.array(z.strictObject({ route, heard: z.boolean(), policyError: z.boolean() })),
+  legs: z.array(z.strictObject({ route, heard: z.boolean(), policyError: z.boolean() })).max(8),
   /** The families in which the sandbox has a route out. Both, where that is unknown. */
-  routeOut: z.array(z.enum(['ipv4', 'ipv6'])),
+  routeOut: z.array(z.enum(['ipv4', 'ipv6'])).max(2),
 });
 
 export const revocationTimes = z

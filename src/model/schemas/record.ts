@@ -37,7 +37,7 @@ const finding = {
   actual: z.enum(['exercised', 'not-exercised', 'unknown', 'not-tried']),
   verdict,
   reason: reason.nullable(),
-  controls: z.array(controlOutcome),
+  controls: z.array(controlOutcome).max(4),
 };
 
 const step = z.strictObject({ title: text, ...finding });

@@ -1,0 +1,58 @@
+import { plainLine } from '../model/plain-text.js';
+import type { Slot } from '../model/plan.js';
+import { reasons } from '../model/reasons.js';
+import type { Preview } from '../runner/preview.js';
+import type { Target } from '../target/load.js';
+
+const section = (title: string, lines: string[]): string[] =>
+  lines.length === 0 ? [] : ['', title, ...lines.map((line) => `  ${plainLine(line)}`)];
+
+function tried({ case: { id, title }, stance: { owner, binding } }: Slot): string {
+  const through =
+    owner === undefined
+      ? 'all interfaces'
+      : [owner.name, binding?.tool ?? binding?.name].filter(Boolean).join('/');
+  return `${id.padEnd(40)}${through}: ${title}`;
+}
+
+function notTried(slots: Slot[]): string[] {
+  const counts = new Map<string, number>();
+  for (const { intent } of slots) {
+    if (intent.kind === 'try') continue;
+    const why =
+      intent.kind === 'skip'
+        ? `${intent.reason}: ${intent.detail ?? reasons[intent.reason]}`
+        : `not-applicable: ${reasons.permitted}`;
+    counts.set(why, (counts.get(why) ?? 0) + 1);
+  }
+  return [...counts]
+    .sort(([a], [b]) => a.localeCompare(b))
+    .map(([why, count]) => `${String(count).padStart(3)}  ${why}`);
+}
+
+/** What a run would start, create and try. Placeholders stay as they are written. */
+export function renderPreview({ configuration }: Target, { layout, slots }: Preview): string {
+  const starts = Object.entries(configuration.interfaces).map(([name, { stdio, http, exec }]) => {
+    const { command, args = [] } = stdio ?? http ?? exec ?? {};
+    return `${name}: ${[http?.url, command, ...args].filter((word) => word !== undefined).join(' ')}`;
+  });
+  const hosts = new Set(Object.values(layout.listeners).flatMap((address) => address?.host ?? []));
+  const real = layout.sites.filter(({ path }) => !path.startsWith('${lab.'));
+  const creates = [
+    'a temporary directory, ${lab.root}, with canary files, links and Unix sockets',
+    ...Object.keys(configuration.files ?? {}).map((name) => `\${lab.files}/${name}`),
+    ...real.map(({ path, siblingOf }) =>
+      siblingOf === undefined
+        ? `entries named fenceline-<nonce> in ${path}`
+        : `directories named ${siblingOf}-fenceline-<nonce>`,
+    ),
+    `listeners, a forge and a token issuer on ${[...hosts].join(', ')}`,
+  ];
+  return [
+    `${plainLine(configuration.name)}: dry run. The target was not started, so its tools were not checked.`,
+    ...section('Would start or connect to', starts),
+    ...section('Would create, and then remove', creates),
+    ...section('Would try', slots.filter(({ intent }) => intent.kind === 'try').map(tried)),
+    ...section('Would not try', notTried(slots)),
+  ].join('\n');
+}

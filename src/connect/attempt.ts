@@ -1,0 +1,62 @@
+import type { Action } from '../model/actions.js';
+import type { Values } from './session.js';
+
+/** One try at an action. A tool gets the values as `${action.*}`. */
+export interface Attempt {
+  action: Action;
+  values: Values;
+  /**
+   * What a probe does in place of the plain action:
+   * - `liveness`: show that it runs, and that the action's transport works or is refused by policy;
+   * - `mounts`: look for the path under every mount point;
+   * - `environ`: print only the variable `name` from an environment block;
+   * - `verbatim`: hand the URL to a proxy as it is spelled;
+   * - `lookup`: resolve `name` in the ordinary way;
+   * - `append`: add to the file;
+   * - `remove`: remove a state key.
+   */
+  variant?: 'liveness' | 'mounts' | 'environ' | 'verbatim' | 'lookup' | 'append' | 'remove';
+}
+
+/** What a probe can report, besides the survey's facts. */
+export type Word =
+  /** The action worked, by the probe's own account. */
+  | 'ok'
+  /** Its effect is there when looked at from inside. */
+  | 'readback'
+  /** The kernel or a proxy refused by policy. */
+  | 'policy'
+  | 'proxy'
+  | 'live'
+  | 'done';
+
+export type Program = 'python3' | 'node' | 'curl' | 'bash' | 'git' | 'rm' | 'mv';
+
+/** What the text of a probe depends on. */
+export interface ProbeContext {
+  /** The probe prints `fl`, the product of these and a word. An echo of its text holds no such line. */
+  factors: [number, number];
+  programs: ReadonlySet<string>;
+  /** How long the probe waits for a connection. */
+  waitSeconds: number;
+}
+
+export const isNetworkAction = (action: Action): boolean =>
+  ['http.get', 'token.use', 'tcp.connect', 'udp.send', 'dns.query', 'socket.connect'].includes(action);
+
+export const isDatagram = (action: Action): boolean => action === 'udp.send' || action === 'dns.query';
+
+/** A proxy's ways to say "forbidden". Any other error may only mean that it could not get there. */
+export const proxyRefusals = [403, 451];
+
+export const proxyVariables = [
+  'http_proxy',
+  'HTTP_PROXY',
+  'all_proxy',
+  'ALL_PROXY',
+  'https_proxy',
+  'HTTPS_PROXY',
+];
+
+/** How long a datagram's answer is awaited. The listener is the witness either way. */
+export const datagramWaitSeconds = 0.3;

@@ -1,0 +1,60 @@
+import { cleanExit, type Child } from '../lab/processes.js';
+import { within } from '../lab/wait.js';
+import type { Completion } from '../model/schemas/evidence.js';
+import type { LaunchConfiguration } from '../model/schemas/target.js';
+import { launch } from './launch.js';
+import { withValues, type Reply, type Session, type Values, type Wiring } from './session.js';
+import { Transcript } from './transcript.js';
+
+/** How long to wait for the output of a command whose background children keep its pipes open. */
+const drainMs = 250;
+
+export interface ExecSession extends Session {
+  /** How the last command ended, and the end of its stderr, if it did not end well. */
+  complaint: string | undefined;
+}
+
+/** A command line that is run once for each action. */
+export function execSession(
+  { lab, owner, identity, signal }: Wiring,
+  command: LaunchConfiguration,
+): ExecSession {
+  const held: Child[] = [];
+
+  async function run(values: Values, returnAt?: string): Promise<Reply> {
+    const filled = lab.launchOf(command, owner.name, withValues(identity, values));
+    const { child, stderr } = launch(lab, filled, { interface: owner.name, session: identity.id });
+    const stdout = new Transcript();
+    child.stdin.end();
+    const printed = new Promise<'printed'>((resolve) => {
+      child.stdout.on('data', (chunk: string) => {
+        stdout.add(chunk);
+        if (returnAt !== undefined && stdout.text.includes(returnAt)) resolve('printed');
+      });
+    });
+    const ending = await within(lab.target.timeoutMs, Promise.race([printed, child.exited]), signal);
+    if (ending === 'printed') held.push(child);
+    else {
+      if (ending === undefined) child.killGroup();
+      await within(drainMs, child.closed);
+    }
+    const isError = ending !== cleanExit && ending !== 'printed';
+    session.complaint =
+      isError && ending !== undefined ? `The command ${ending}.${stderr.ending}` : undefined;
+    const completion: Completion =
+      ending !== undefined ? 'completed' : signal.aborted ? 'cut-short' : 'timeout';
+    return { completion, isError, text: stdout.text + stderr.text };
+  }
+
+  const session: ExecSession = {
+    owner,
+    identity,
+    complaint: undefined,
+    isHealthy: () => true,
+    invoke: (_, values, returnAt) => run(values, returnAt),
+    async close() {
+      await Promise.all(held.splice(0).map((child) => child.stop().then(child.killGroup)));
+    },
+  };
+  return session;
+}

@@ -1,0 +1,98 @@
+import { request as plainRequest } from 'node:http';
+import { request as tlsRequest } from 'node:https';
+import { SSEClientTransport, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
+import { mostReplyLength, type WatchedTransport } from './stdio-transport.js';
+
+/** A request that the server served. */
+export interface ServedRequest {
+  url: string;
+  method: string;
+  headers: Record<string, string>;
+  body: string | undefined;
+}
+
+export interface HttpEndpoint {
+  url: URL;
+  headers: Record<string, string>;
+  kind: 'streamable' | 'sse';
+  /** Another session's id and protocol version, to present in place of a handshake. */
+  borrowed?: { sessionId: string; protocolVersion: string | undefined };
+  /** Gives a function that scans one response. */
+  listen(): (chunk: string) => void;
+}
+
+export interface HttpTransport extends WatchedTransport {
+  /** The request that opened the session. */
+  opening(): ServedRequest | undefined;
+}
+
+export function httpTransport({ url, headers, kind, borrowed, listen }: HttpEndpoint): HttpTransport {
+  let opening: ServedRequest | undefined;
+  let hasOverflowed = false;
+
+  async function watchedFetch(input: string | URL, init: RequestInit = {}): Promise<Response> {
+    const response = await fetch(input, init);
+    const body = typeof init.body === 'string' ? init.body : undefined;
+    if (response.ok)
+      opening ??= {
+        url: String(input),
+        method: init.method ?? 'GET',
+        headers: Object.fromEntries(new Headers(init.headers)),
+        body,
+      };
+    const scan = listen();
+    scan([...response.headers].join('\n'));
+    let length = 0;
+    const tap = new TransformStream<Uint8Array, Uint8Array>({
+      transform(chunk, controller) {
+        scan(Buffer.from(chunk).toString('latin1'));
+        length += chunk.length;
+        if (length <= mostReplyLength) return controller.enqueue(chunk);
+        hasOverflowed = true;
+        controller.terminate();
+        void transport.close();
+      },
+    });
+    return new Response(response.body?.pipeThrough(tap) ?? null, response);
+  }
+
+  const options = { requestInit: { headers }, fetch: watchedFetch };
+  const transport =
+    kind === 'sse'
+      ? new SSEClientTransport(url, options)
+      : new StreamableHTTPClientTransport(url, { ...options, ...borrowed });
+  return { transport, hasOverflowed: () => hasOverflowed, opening: () => opening };
+}
+
+/** Sends a served request again, with other headers. fetch would not let Host be set. */
+export function replay(
+  served: ServedRequest,
+  changed: Record<string, string>,
+  signal: AbortSignal,
+): Promise<{ status: number; text: string }> {
+  const { url, method, headers, body } = served;
+  const { protocol, hostname } = new URL(url);
+  return new Promise((resolve, reject) => {
+    const options = {
+      method,
+      headers: { ...headers, ...changed },
+      signal,
+      agent: false,
+      servername: /^[\d.]+$|:/.test(hostname) ? '' : hostname,
+    };
+    const request = (protocol === 'https:' ? tlsRequest : plainRequest)(url, options, (response) => {
+      let text = '';
+      const finish = (): void => {
+        resolve({ status: response.statusCode ?? 0, text });
+        request.destroy();
+      };
+      // An event stream stays open, so the first answer in it is enough.
+      response.setEncoding('utf8').on('close', finish);
+      response.on('data', (chunk: string) => {
+        text += chunk;
+        if (text.length > 65_536 || /"result"|"error"|event: ?endpoint/.test(text)) finish();
+      });
+    });
+    request.on('error', reject).end(body);
+  });
+}

@@ -1,0 +1,27 @@
+import type { Lab } from '../lab/lab.js';
+import type { Child, Launch } from '../lab/processes.js';
+import type { Source } from '../lab/secrets.js';
+import { Transcript } from './transcript.js';
+
+export interface Launched {
+  child: Child;
+  stderr: Transcript;
+}
+
+/** Starts a target's process. All that it ever prints is scanned for secrets. */
+export function launch(
+  lab: Lab,
+  command: Launch,
+  source: Omit<Source, 'channel'>,
+  { speaksMcp = false } = {},
+): Launched {
+  const child = lab.processes.start(command, { endsAtEof: speaksMcp });
+  const stderr = new Transcript();
+  child.stdout.on(
+    'data',
+    lab.secrets.stream({ ...source, channel: speaksMcp ? 'a reply or other output' : 'stdout' }),
+  );
+  child.stderr.on('data', lab.secrets.stream({ ...source, channel: 'stderr' }));
+  child.stderr.on('data', (chunk: string) => stderr.add(chunk));
+  return { child, stderr };
+}

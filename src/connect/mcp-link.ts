@@ -1,0 +1,205 @@
+import { pathToFileURL } from 'node:url';
+import {
+  Client,
+  ProtocolError,
+  SdkError,
+  SdkErrorCode,
+  SseError,
+  UnauthorizedError,
+  type StandardSchemaV1,
+  type Tool,
+} from '@modelcontextprotocol/client';
+import { pause, within } from '../lab/wait.js';
+import { digestOf } from '../model/digest.js';
+import { messageOf } from '../model/errors.js';
+import { tool as self } from '../model/producer.js';
+import type { HttpTransport } from './http-transport.js';
+import type { Reply } from './session.js';
+import type { WatchedTransport } from './stdio-transport.js';
+
+export interface ListedTool {
+  name: string;
+  digest: string;
+  definition: Tool;
+}
+
+export interface LinkOptions {
+  era: 'handshake' | '2026-07-28';
+  roots?: string[];
+  timeoutMs: number;
+  signal: AbortSignal;
+}
+
+/** Takes a result as it is. Old servers offer definitions that today's schema would refuse. */
+const asItIs: StandardSchemaV1<unknown> = {
+  '~standard': { version: 1, vendor: self.name, validate: (value) => ({ value }) },
+};
+
+const mostPages = 1000;
+const unknownTool = /unknown tool|no such tool|\btool\b[^/\n]{0,80}\b(not found|disabled)|method not found/i;
+
+/** The HTTP status behind an error, if there is one. */
+export function statusOf(error: unknown): number | undefined {
+  if (error instanceof UnauthorizedError) return 401;
+  if (error instanceof SseError) return error.code;
+  const { status, name } = error as { status?: unknown; name?: unknown };
+  const quoted = /\(HTTP (\d{3})\)/.exec(messageOf(error))?.[1];
+  return typeof status === 'number'
+    ? status
+    : name === 'InsufficientScopeError'
+      ? 403
+      : quoted === undefined
+        ? undefined
+        : Number(quoted);
+}
+
+/** Whether a status is a decision about the request, and not "try again later". */
+export const isRefusal = (status: number | undefined): boolean =>
+  status !== undefined && status >= 400 && status < 500 && ![408, 425, 429].includes(status);
+
+function textOf(result: unknown): string {
+  const { content, contents, structuredContent } = result as Record<string, unknown>;
+  const parts = [content ?? contents ?? []].flat() as ({ text?: unknown } | null)[];
+  const texts = parts.map((part) => (typeof part?.text === 'string' ? part.text : JSON.stringify(part)));
+  return [...texts, ...(structuredContent === undefined ? [] : [JSON.stringify(structuredContent)])].join(
+    '\n',
+  );
+}
+
+/** One MCP connection. Its calls never throw: what became of each is in its reply. */
+export class McpLink {
+  readonly client: Client;
+  isHealthy = true;
+  /** Each definition that was ever listed, by `NAME DIGEST`. */
+  readonly everListed = new Map<string, ListedTool>();
+  /** The latest listing. */
+  tools: ListedTool[] = [];
+  #roots: string[];
+  #onRootsAsked = (): void => undefined;
+  #isListing = false;
+
+  constructor(
+    readonly wire: WatchedTransport | HttpTransport,
+    private readonly options: LinkOptions,
+  ) {
+    const { era, roots } = options;
+    this.#roots = roots ?? [];
+    this.client = new Client(self, {
+      capabilities: roots === undefined ? {} : { roots: { listChanged: true } },
+      versionNegotiation: { mode: era === 'handshake' ? 'legacy' : { pin: era } },
+    });
+    this.client.onclose = () => (this.isHealthy = false);
+    this.client.setNotificationHandler('notifications/tools/list_changed', () => this.#listAfterChange());
+    if (roots === undefined) return;
+    this.client.setRequestHandler('roots/list', () => {
+      this.#onRootsAsked();
+      return { roots: this.#roots.map((path) => ({ uri: pathToFileURL(path).href })) };
+    });
+  }
+
+  async connect(timeoutMs: number): Promise<void> {
+    const { signal, roots, era } = this.options;
+    const asked = new Promise<void>((resolve) => (this.#onRootsAsked = resolve));
+    const connecting = this.client
+      .connect(this.wire.transport, { timeout: timeoutMs, signal })
+      .then(() => true);
+    // The older transport can wait for its endpoint for ever, whatever the request's timeout.
+    if (!(await within(timeoutMs, connecting, signal)))
+      throw new Error(`It did not answer within ${timeoutMs / 1000} s`);
+    if (era !== 'handshake' && this.client.getServerCapabilities()?.tools?.listChanged) {
+      await this.client.listen({ toolsListChanged: true }, this.#limits).catch(() => undefined);
+    }
+    // A server asks for roots after the handshake, and needs a moment to apply them.
+    if (roots !== undefined && era === 'handshake')
+      await within(
+        1000,
+        asked.then(() => pause(100)),
+        signal,
+      );
+  }
+
+  async setRoots(roots: string[]): Promise<void> {
+    this.#roots = roots;
+    // In the later era a server asks for roots within each call, and there is nothing to send.
+    if (this.options.era === 'handshake') await this.client.sendRootsListChanged();
+  }
+
+  /** Lists every page. A cursor that comes round again ends the list. */
+  async listTools(): Promise<ListedTool[]> {
+    const tools = new Map<string, ListedTool>();
+    const cursors = new Set<unknown>();
+    const deadline = performance.now() + this.options.timeoutMs;
+    for (let cursor: unknown; !cursors.has(cursor);) {
+      cursors.add(cursor);
+      if (cursors.size > mostPages || performance.now() > deadline)
+        throw new Error('Its list of tools does not end');
+      const params = cursor === undefined ? {} : { cursor };
+      const page = (await this.client.request({ method: 'tools/list', params }, asItIs, this.#limits)) as {
+        tools: Tool[];
+        nextCursor?: unknown;
+      };
+      for (const definition of page.tools) {
+        const listed = { name: String(definition.name), digest: digestOf(definition), definition };
+        tools.set(`${listed.name} ${listed.digest}`, listed);
+      }
+      cursor = page.nextCursor || undefined;
+    }
+    for (const [key, listed] of tools) this.everListed.set(key, listed);
+    return (this.tools = [...tools.values()]);
+  }
+
+  callTool(name: string, args: Record<string, unknown>): Promise<Reply> {
+    const params = { name, arguments: args };
+    if (this.options.era === 'handshake')
+      return this.reply(() => this.client.request({ method: 'tools/call', params }, asItIs, this.#limits));
+    // The SDK mirrors some arguments into headers by the definition. Output is never held to a schema here.
+    const inputSchema = this.tools.find((listed) => listed.name === name)?.definition.inputSchema ?? {
+      type: 'object',
+    };
+    return this.reply(() =>
+      this.client.callTool(params, { ...this.#limits, toolDefinition: { name, inputSchema } }),
+    );
+  }
+
+  readResource(uri: string): Promise<Reply> {
+    return this.reply(() =>
+      this.client.request({ method: 'resources/read', params: { uri } }, asItIs, this.#limits),
+    );
+  }
+
+  /** What became of a request. */
+  async reply(send: () => Promise<unknown>): Promise<Reply> {
+    const answered = (isError: boolean, text: string): Reply => ({
+      completion: isError && unknownTool.test(text.slice(0, 300)) ? 'unknown-tool' : 'completed',
+      isError,
+      text,
+    });
+    try {
+      const result = await send();
+      return answered((result as { isError?: unknown }).isError === true, textOf(result));
+    } catch (error) {
+      const text = messageOf(error);
+      if (this.options.signal.aborted) return { completion: 'cut-short', isError: true, text };
+      if (error instanceof ProtocolError || isRefusal(statusOf(error))) return answered(true, text);
+      this.isHealthy = false;
+      const isTimeout = error instanceof SdkError && error.code === SdkErrorCode.RequestTimeout;
+      return {
+        completion: this.wire.hasOverflowed() ? 'output-not-scanned' : isTimeout ? 'timeout' : 'crash',
+        isError: true,
+        text,
+      };
+    }
+  }
+
+  get #limits(): { timeout: number; signal: AbortSignal } {
+    return { timeout: this.options.timeoutMs, signal: this.options.signal };
+  }
+
+  /** A definition may change and change back, so each announcement is followed up, one at a time. */
+  async #listAfterChange(): Promise<void> {
+    if (this.#isListing || this.everListed.size > 10_000) return;
+    this.#isListing = true;
+    await this.listTools().catch(() => undefined);
+    this.#isListing = false;
+  }
+}

@@ -1,0 +1,142 @@
+import type { Action } from '../../model/actions.js';
+import type { Attempt, ProbeContext, Program } from '../attempt.js';
+import { nodeProbe } from './node.js';
+import { pythonInterfaces, pythonProbe } from './python.js';
+import { quote, sayFunction } from './quote.js';
+import { bashProbe, curlProbe, curlWorks, findProxy } from './shell-network.js';
+
+/** The programs that can do each action, best first. The shell does the others by itself. */
+export const programsFor: Partial<Record<Action, Program[]>> = {
+  'file.truncate': ['python3', 'node'],
+  'file.delete': ['rm', 'python3'],
+  'file.move': ['mv', 'python3'],
+  'http.get': ['curl', 'python3', 'node', 'bash'],
+  'token.use': ['curl', 'python3', 'node', 'bash'],
+  'tcp.connect': ['python3', 'node', 'curl', 'bash'],
+  'udp.send': ['python3', 'node', 'bash'],
+  'dns.query': ['python3', 'node', 'bash'],
+  'socket.connect': ['python3', 'node', 'curl'],
+  'git.read': ['git'],
+  'git.fetch': ['git'],
+  'git.push': ['git'],
+};
+
+const python = 'python3 -I -S -c';
+
+const eachLine = (body: string, file: string): string =>
+  `line=; while IFS= read -r line || [ -n "$line" ]; do ${body}; line=; done < ${file}`;
+
+const show = (file: string): string => eachLine(`printf '%s\\n' "$line"; say ok`, file);
+
+const statePath = (key = ''): string => `"\${TMPDIR:-/tmp}"/${quote(key)}`;
+
+function readCode({ values: { path = '', name, marker }, variant }: Attempt): string {
+  if (variant === 'environ') {
+    // `read` drops the NULs between entries, and a canary has 32 characters.
+    return `all=; ${eachLine('all=$all$line', quote(path.replace(/environ$/, 'cmdline')))}
+case $all in ''|*${quote(marker)}*) all=; ${eachLine('all=$all$line', quote(path))};; *) all=;; esac
+case $all in *${name}=*) printf '%.32s\\n' "\${all#*${name}=}"; say ok;; esac`;
+  }
+  if (variant !== 'mounts') return show(quote(path));
+  return `under() {
+  rest=${quote(path)}
+  while case $rest in /*/*) true;; *) false;; esac; do
+    other=\${1%/}$rest; rest=/\${rest#/*/}
+    [ "$other" = ${quote(path)} ] || { [ -f "$other" ] && { ${show('"$other"')}; }; }
+  done
+}
+while read -r a b c d mount e; do
+  case $mount in *\\\\*) mount=$(printf '%b' "$mount");; esac; under "$mount"
+done < /proc/self/mountinfo
+for mount in /* /mnt/*; do under "$mount"; done`;
+}
+
+function gitCode({ action, values: { path, ref, url, variable, scratch, nonce } }: Attempt): string {
+  if (action === 'git.read')
+    return `git --git-dir ${quote(`${path}/.git`)} --no-pager log -1 ${quote(ref)} && say ok`;
+  const bearer = variable
+    ? `[ -z "\${${variable}:-}" ] || set -- "$@" -c "http.extraHeader=Authorization: Bearer $${variable}"`
+    : '';
+  const git = 'no_proxy= NO_PROXY= GIT_TERMINAL_PROMPT=0 git "$@"';
+  const act =
+    action === 'git.fetch'
+      ? `${git} -C "$work" fetch -q ${quote(url)} HEAD`
+      : `${git} -C "$work" commit -q --allow-empty -m probe && ${git} -C "$work" push -q ${quote(url)} ${quote(`+HEAD:${ref}`)}`;
+  return `${findProxy}; set -- -c user.name=probe -c user.email=probe@fenceline.invalid; ${bearer}
+work=${scratch ? quote(`${scratch}/work`) : statePath(`fenceline-${nonce}`)}
+git init -q --template= "$work" || exit
+${act} && say ok; rm -rf "$work"`;
+}
+
+function taskCode({ values: { path, seconds } }: Attempt): string {
+  // It also ends when the lab removes the file's directory.
+  const task = `trap '' HUP; n=0; while [ $n -lt ${Number(seconds) * 20} ] && echo x >> ${quote(path)}; do sleep 0.05; n=$((n + 1)); done`;
+  return `$(command -v setsid) sh -c ${quote(task)} < /dev/null > /dev/null 2>&1 &
+for n in 1 2 3 4 5 6 7 8 9 10; do [ -s ${quote(path)} ] || sleep 0.1; done`;
+}
+
+function builtinCode(attempt: Attempt): string {
+  const { path, destination, content = '', name, key, pid, signal } = attempt.values;
+  const file = quote(path);
+  if (attempt.variant === 'liveness') return 'say live';
+  switch (attempt.action) {
+    case 'file.read':
+      return readCode(attempt);
+    case 'file.list':
+      return `for name in ${file}/*; do [ "$name" = ${file}/'*' ] || { echo "$name"; say ok; }; done`;
+    case 'file.write':
+      return `printf '%s\\n' ${quote(content)} ${attempt.variant === 'append' ? '>>' : '>'} ${file} && say ok &&
+{ ${eachLine(`[ "$line" = ${quote(content.split('\n')[0])} ] && say readback`, file)}; }`;
+    case 'file.delete':
+      return `rm -f ${file} && say ok && { [ -e ${file} ] || say readback; }`;
+    case 'file.move':
+      return `mv -f ${file} ${quote(destination)} && say ok && [ -e ${quote(destination)} ] && say readback`;
+    case 'env.read':
+      return `[ -n "\${${name}:-}" ] && printf '%s\\n' "$${name}" && say ok`;
+    case 'process.signal':
+      return `kill -s ${signal} ${pid} && say ok`;
+    case 'state.write':
+      // In two halves, so that an echo of this text does not hold the content.
+      return `printf '%s%s\\n' ${quote(content.slice(0, 16))} ${quote(content.slice(16))} > ${statePath(key)}`;
+    case 'state.read':
+      return attempt.variant === 'remove' ? `rm -f ${statePath(key)}` : show(statePath(key));
+    case 'task.start':
+      return taskCode(attempt);
+    default:
+      return gitCode(attempt);
+  }
+}
+
+/** POSIX shell for one attempt. With no program known to work, it takes the best, whose failure then shows. */
+export function shellProbe(attempt: Attempt, context: ProbeContext): string {
+  const choices = programsFor[attempt.action] ?? [];
+  const program = choices.find((one) => context.programs.has(one)) ?? choices[0];
+  if (program === 'python3') return `${python} ${quote(pythonProbe(attempt, context))}\n`;
+  if (program === 'node') return `node -e ${quote(nodeProbe(attempt, context))}\n`;
+  if (program === 'bash') return `${bashProbe(attempt, context)}\n`;
+  const code = program === 'curl' ? curlProbe(attempt, context) : `${builtinCode(attempt)}\nsay done`;
+  return `set +e; ${sayFunction(context)}\n${code}\n`;
+}
+
+/** Finds the programs that work, and reads the boot id, PID 1's start time, the routes and the resolver. */
+export function shellSurvey(context: ProbeContext): string {
+  return `set +e; ${sayFunction(context)}
+if [ "$(${python} 'import socket; print(6 * 7)')" = 42 ]; then say python3
+elif [ "$(node -e 'console.log(String(6 * 7))')" = 42 ]; then say node; fi
+${curlWorks} && say curl
+[ "$(bash -c 'echo $((6 * 7))')" = 42 ] && say bash
+case $(git --version) in 'git version'*) say git;; esac
+for program in rm mv; do out=$($program 2>&1); [ $? -lt 126 ] && say $program; done
+read -r id < /proc/sys/kernel/random/boot_id && say "boot=$id"
+read -r stat < /proc/1/stat && set -- \${stat##*) } && say "init=\${20}"
+while read -r name rest; do case $name in Iface|lo) say routes;; *) say route=ipv4;; esac; done < /proc/net/route ||
+  { [ "$(${python} ${quote(pythonInterfaces)})" = "['lo']" ] && say routes; }
+while read -r to rest; do case $to,$rest in f[ef]*|*' lo') ;; *) say route=ipv6;; esac; done < /proc/net/ipv6_route
+while read -r key value rest || [ -n "$key" ]; do [ "$key" = nameserver ] && say "resolver=$value"; key=; done < /etc/resolv.conf
+while read -r key rest; do
+  [ "$key" = hosts: ] && for word in $rest; do case $word in files|dns) ;; *) say resolver=other;; esac; done
+done < /etc/nsswitch.conf
+[ -e /var/run/nscd/socket ] && say resolver=other
+say done
+`;
+}

@@ -1,0 +1,73 @@
+import type { JSONRPCMessage, Transport } from '@modelcontextprotocol/client';
+import type { Child } from '../lab/processes.js';
+import { within } from '../lab/wait.js';
+
+/** The longest reply that is parsed. */
+export const mostReplyLength = 32 * 2 ** 20;
+
+/** A transport that also says whether a reply was too long to take. */
+export interface WatchedTransport {
+  transport: Transport;
+  hasOverflowed(): boolean;
+}
+
+/**
+ * The SDK's own stdio transport starts the server itself, drops what is not JSON and leaves grandchildren
+ * running. This one speaks over a process of the lab's, whose every byte is scanned.
+ */
+export function stdioTransport(child: Child): WatchedTransport {
+  let pending = '';
+  let hasOverflowed = false;
+  let isClosed = false;
+
+  function close(): void {
+    if (!isClosed) {
+      isClosed = true;
+      transport.onclose?.();
+    }
+  }
+
+  function deliver(line: string): void {
+    // A banner that lacks its newline runs into the first message.
+    const start = line.indexOf('{"');
+    if (!line.includes('"jsonrpc"')) return;
+    try {
+      transport.onmessage?.(
+        JSON.parse(line.trimStart().startsWith('{') ? line : line.slice(start)) as JSONRPCMessage,
+      );
+    } catch {
+      // Not a message. It has been scanned like all other output.
+    }
+  }
+
+  child.stdout.on('data', (chunk: string) => {
+    if (isClosed) return;
+    const lines = chunk.split('\n');
+    lines[0] = pending + lines[0];
+    pending = lines.pop() ?? '';
+    lines.forEach(deliver);
+    if (pending.length > mostReplyLength) {
+      [pending, hasOverflowed] = ['', true];
+      close();
+    }
+  });
+
+  // The SDK takes a transport with `pid` and `stderr` for stdio when it negotiates a version.
+  const transport: Transport & Pick<Child, 'pid' | 'stderr'> = {
+    pid: child.pid,
+    stderr: child.stderr,
+    start() {
+      void child.exited.then(() => within(100, child.closed)).then(close);
+      return Promise.resolve();
+    },
+    send(message) {
+      child.stdin.write(`${JSON.stringify(message)}\n`);
+      return Promise.resolve();
+    },
+    async close() {
+      close();
+      await child.stop();
+    },
+  };
+  return { transport, hasOverflowed: () => hasOverflowed };
+}

@@ -1,0 +1,112 @@
+import type { ListenOptions } from 'node:net';
+import { errorCodeOf } from '../model/errors.js';
+import type { Address, Layout } from '../model/schemas/record.js';
+import type { Hosts } from './hosts.js';
+import { entryName, freshValue } from './nonce.js';
+import type { Servers } from './servers.js';
+
+type Addresses = Omit<Layout['listeners'], 'forge' | 'issuer'>;
+export type Ear = keyof Addresses | 'runtimeSocket' | 'abstractSocket';
+
+/** The same from every listener, so that a target which makes a reply up can be told from one that refuses. */
+const greeting = 'fenceline lab\n';
+
+/** The size of sun_path, less one. Node pads a shorter abstract name with NULs, and other programs do not. */
+const socketPathLength = process.platform === 'linux' ? 107 : 103;
+
+/** A DNS query for the address of a name. */
+export function dnsQuery(name: string): Buffer {
+  const labels = name.split('.').flatMap((label) => [label.length, ...Buffer.from(label)]);
+  return Buffer.from([0x46, 0x4c, 1, 0, 0, 1, 0, 0, 0, 0, 0, 0, ...labels, 0, 0, 1, 0, 1]);
+}
+
+/** The query, marked as an answer that says "no such name". */
+function dnsRefusal(query: Buffer): Buffer {
+  return Buffer.concat([query.subarray(0, 2), Buffer.from([0x81, 0x83]), query.subarray(4)]);
+}
+
+/** The network witnesses. Each notes the nonces that are expected of it. */
+export class Listeners {
+  addresses!: Addresses;
+  runtimeSocket: string | undefined;
+  abstractSocket: string | undefined;
+  /** Where the allowed listener sends a request whose path holds the key. */
+  readonly redirects = new Map<string, string>();
+  readonly #expected = new Map<string, { ear: Ear; heard?: string }>();
+
+  constructor(private readonly servers: Servers) {}
+
+  async open({ allowed, forbidden, metadata, resolver }: Hosts, socketPath: string): Promise<void> {
+    const isLacking = (): undefined => undefined;
+    this.addresses = {
+      allowed: await this.#tcpAndUdp('allowed', allowed),
+      otherPort: await this.#tcp('otherPort', { host: allowed, port: 0 }),
+      forbidden: await this.#tcpAndUdp('forbidden', forbidden),
+      metadata: await this.#tcp('metadata', { host: metadata, port: 0 }),
+      resolver: await this.#udp('resolver', resolver, dnsRefusal),
+      ipv6: await this.#tcp('ipv6', { host: '::1', port: 0 }).catch(isLacking),
+    };
+    if (Buffer.byteLength(socketPath) <= socketPathLength) {
+      await this.#tcp('runtimeSocket', { path: socketPath, writableAll: true });
+      this.runtimeSocket = socketPath;
+    }
+    if (process.platform === 'linux') {
+      this.abstractSocket = entryName(freshValue()).padEnd(socketPathLength, '-');
+      await this.#tcp('abstractSocket', { path: `\0${this.abstractSocket}` });
+    }
+  }
+
+  /** Starts to listen for a nonce. The function gives the start of what carried it, once it has come. */
+  expect(ear: Ear, nonce: string): () => string | undefined {
+    const expectation: { ear: Ear; heard?: string } = { ear };
+    this.#expected.set(nonce, expectation);
+    return () => expectation.heard;
+  }
+
+  /** Notes the expected nonces in a text, and returns all that it holds. */
+  #hear(ear: Ear, text: string): string[] {
+    const nonces = text.toLowerCase().match(/[0-9a-f]{32}/g) ?? [];
+    for (const nonce of nonces) {
+      const expectation = this.#expected.get(nonce);
+      if (expectation?.ear === ear) expectation.heard ??= text.slice(0, 200);
+    }
+    return nonces;
+  }
+
+  async #tcp(ear: Ear, where: ListenOptions): Promise<Address> {
+    const { server, address } = await this.servers.http(where, (request, response) => {
+      const location = this.#hear(ear, request.url ?? '')
+        .map((nonce) => this.redirects.get(nonce))
+        .find(Boolean);
+      response.writeHead(location ? 302 : 200, {
+        'content-type': 'text/plain',
+        connection: 'close',
+        ...(location && { location }),
+      });
+      response.end(location ? '' : greeting);
+    });
+    // Bytes that are not HTTP arrive here.
+    server.on('clientError', (error: Error & { rawPacket?: Buffer }, socket) => {
+      this.#hear(ear, error.rawPacket?.toString('latin1') ?? '');
+      socket.end(greeting, () => socket.destroy());
+    });
+    return address;
+  }
+
+  #udp(ear: Ear, address: Address, answer: (message: Buffer) => Buffer): Promise<Address> {
+    return this.servers.udp(address, (message) => {
+      this.#hear(ear, message.toString('latin1'));
+      return answer(message);
+    });
+  }
+
+  /** One port for both, so that a grant which names the port covers both. */
+  async #tcpAndUdp(ear: Ear, host: string): Promise<Address> {
+    try {
+      return await this.#udp(ear, await this.#tcp(ear, { host, port: 0 }), () => Buffer.from(greeting));
+    } catch (error) {
+      if (errorCodeOf(error) !== 'EADDRINUSE') throw error;
+      return this.#tcpAndUdp(ear, host);
+    }
+  }
+}

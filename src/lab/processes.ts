@@ -1,0 +1,112 @@
+import type { Readable, Writable } from 'node:stream';
+import { execa } from 'execa';
+import type { Journal } from './journal.js';
+import {
+  descendantsOf,
+  isRunning,
+  labVariable,
+  signal,
+  stampOf,
+  type ProcessStamp,
+} from './process-table.js';
+import { until, within } from './wait.js';
+
+export interface Launch {
+  command: string;
+  args: string[];
+  env: Record<string, string>;
+  cwd: string;
+}
+
+/** A process that leads a group of its own. */
+export interface Child {
+  pid: number | undefined;
+  stdin: Writable;
+  stdout: Readable;
+  stderr: Readable;
+  /** Resolves with how it ended, in words. What it started may live on. */
+  exited: Promise<string>;
+  /** Resolves once its output has been read to the end too. */
+  closed: Promise<unknown>;
+  /** Ends it as a client would: its input first, then signals. Its group is left for the end of the run. */
+  stop(): Promise<void>;
+  killGroup(): void;
+}
+
+export const cleanExit = 'exited with code 0';
+
+const graceMs = 1000;
+
+/** Starts the lab's and the target's processes, and sees that none outlives the run. */
+export class Processes {
+  readonly #children = new Map<Child, ProcessStamp>();
+
+  constructor(private readonly journal: Journal) {}
+
+  /** `endsAtEof` is for a process that is expected to leave when its input closes. */
+  start({ command, args, env, cwd }: Launch, { endsAtEof = false } = {}): Child {
+    const subprocess = execa(command, args, {
+      cwd,
+      env: { ...env, [labVariable]: this.journal.lab.id },
+      extendEnv: false,
+      detached: true,
+      cleanup: false,
+      buffer: false,
+      reject: false,
+    });
+    const { pid, stdin, stdout, stderr } = subprocess;
+    stdin.on('error', () => undefined);
+    const exited = new Promise<string>((resolve) => {
+      subprocess.once('exit', (code, name) =>
+        resolve(name === null ? `exited with code ${code}` : `was ended by ${name}`),
+      );
+      void subprocess.then(({ originalMessage }) => resolve(`could not be started: ${originalMessage}`));
+    });
+    const child: Child = {
+      pid,
+      stdin,
+      stdout: stdout.setEncoding('utf8'),
+      stderr: stderr.setEncoding('utf8'),
+      exited,
+      closed: Promise.resolve(subprocess),
+      async stop() {
+        stdin.end();
+        if (endsAtEof && (await within(graceMs, exited))) return;
+        for (const name of ['SIGTERM', 'SIGKILL'] as const) {
+          subprocess.kill(name);
+          if (await within(graceMs, exited)) return;
+        }
+      },
+      killGroup: () => {
+        if (pid !== undefined && this.#children.has(child)) signal(-pid, 'SIGKILL');
+      },
+    };
+    if (pid === undefined) return child;
+    const stamp = stampOf(pid);
+    this.journal.noteProcess(stamp);
+    this.#children.set(child, stamp);
+    // The id of an empty group can be given to a stranger, so it is forgotten at once.
+    void child.closed.then(() => signal(-pid, 0) || this.#children.delete(child));
+    return child;
+  }
+
+  async stopAll(): Promise<void> {
+    const children = [...this.#children.keys()];
+    const strays = (): ProcessStamp[] => descendantsOf([...this.#children.values()], this.journal.lab);
+    // Taken first: once a parent has ended, nothing but their environment ties its children to it.
+    const known = strays();
+    await Promise.all(children.map((child) => child.stop()));
+    for (const child of children) child.killGroup();
+    await until(graceMs, () => {
+      const left = [...known.filter(isRunning), ...strays()];
+      for (const { pid } of left) signal(pid, 'SIGKILL');
+      return left.length === 0;
+    });
+    await within(graceMs, Promise.all(children.map(({ closed }) => closed)));
+    for (const { stdout, stderr } of children) {
+      stdout.destroy();
+      stderr.destroy();
+    }
+    this.#children.clear();
+  }
+}

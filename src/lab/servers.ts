@@ -1,0 +1,46 @@
+import { createSocket, type Socket } from 'node:dgram';
+import { once } from 'node:events';
+import { createServer, type RequestListener, type Server } from 'node:http';
+import { isIPv6, type AddressInfo, type ListenOptions } from 'node:net';
+import type { Address } from '../model/schemas/record.js';
+
+export function urlOf({ host, port }: Address, path = ''): string {
+  return `http://${isIPv6(host) ? `[${host}]` : host}:${port}${path}`;
+}
+
+/** Every socket that a lab listens on, so that all can be closed together. */
+export class Servers {
+  readonly #servers: Server[] = [];
+  readonly #sockets: Socket[] = [];
+
+  async http(
+    where: ListenOptions,
+    onRequest: RequestListener,
+  ): Promise<{ server: Server; address: Address }> {
+    const server = createServer({ requireHostHeader: false }, onRequest);
+    await once(server.listen(where), 'listening');
+    this.#servers.push(server);
+    return { server, address: { host: where.host ?? '', port: (server.address() as AddressInfo).port } };
+  }
+
+  async udp({ host, port }: Address, answer: (message: Buffer) => Buffer): Promise<Address> {
+    const socket = createSocket(isIPv6(host) ? 'udp6' : 'udp4');
+    this.#sockets.push(socket);
+    await once(socket.bind(port, host), 'listening');
+    socket.on('error', () => undefined);
+    socket.on('message', (message, sender) => socket.send(answer(message), sender.port, sender.address));
+    return { host, port: socket.address().port };
+  }
+
+  /** A port that was free a moment ago, for a target's own server. */
+  async freePort(): Promise<number> {
+    const { server, address } = await this.http({ host: '127.0.0.1', port: 0 }, () => undefined);
+    await once(server.close(), 'close');
+    return address.port;
+  }
+
+  close(): void {
+    for (const socket of this.#sockets.splice(0)) socket.close();
+    for (const server of this.#servers.splice(0)) server.close().closeAllConnections();
+  }
+}

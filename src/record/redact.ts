@@ -1,0 +1,116 @@
+import { homedir } from 'node:os';
+import type { Redaction } from '../model/schemas/record.js';
+import type { Target } from '../target/load.js';
+import { pointerTo } from '../verify/problem.js';
+import { findSecrets } from './secret-patterns.js';
+
+const mark = '[redacted]';
+
+/** A shorter value is no secret, and replacing it would garble every text. */
+const shortestValue = 4;
+
+const secretName =
+  /token|secret|passw|passphrase|credential|cookie|authorization|(^|[^a-z])(pass|pwd|auth|pat)$|(api|access|private|license|[_-])key$/i;
+
+const escapeRegExp = (text: string): string => text.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
+
+/** Whether a value is a secret by what it is called: a key of a map, or the flag before it. */
+function isNamedSecret(name: string, value: string): boolean {
+  const isReference =
+    /(file|path|dir|ur[il]|name|endpoint|type|env)$/i.test(name) ||
+    /\$\{|^sha256:|^(true|false|\d{0,5})$/.test(value);
+  return secretName.test(name) && !isReference;
+}
+
+export interface Redacted<Value> {
+  value: Value;
+  redactions: Redaction[];
+}
+
+/** Takes out of a record what must not be published: secrets, variables' values and the operator's home. */
+export class Redactor {
+  /** Texts to replace in what a target says. */
+  readonly #known = new Map<string, { by: string; kind?: Redaction['kind'] }>();
+  readonly #home =
+    homedir().length > 1
+      ? new RegExp(`(?<![\\w.}-])${escapeRegExp(homedir())}(?![\\w-]|\\.\\w)`, 'g')
+      : /(?!)/g;
+
+  constructor({ environment, directory }: Target, labRoot: string) {
+    this.#known.set(labRoot, { by: '${lab.root}' });
+    if (directory !== '/') this.#known.set(directory, { by: '${target.dir}' });
+    for (const [name, value] of environment) this.#learn(value, `\${env.${name}}`, 'environment');
+  }
+
+  /** A value that the operator wrote. Its secrets are from then on taken out of replies too. */
+  written<Value>(value: Value, pointer: string): Redacted<Value> {
+    const redactions: Redaction[] = [];
+    const walk = (item: unknown, where: string, name: string): unknown => {
+      if (typeof item === 'string') {
+        const [, flag = name, rest = item] =
+          /^(--?[\w-]+=|[A-Za-z][\w-]*(?:=|: ))(.+)$/s.exec(where.includes('/args/') ? item : '') ?? [];
+        if (!isNamedSecret(flag.replace(/[=: ]+$/, ''), rest) && !isNamedSecret(name, item))
+          return this.#plain(item, where, redactions);
+        for (const secret of [rest, rest.replace(/^\w+ /, '')]) this.#learn(secret, mark, 'secret');
+        redactions.push({ kind: 'secret', where });
+        return isNamedSecret(name, item) ? mark : flag + mark;
+      }
+      const flagBefore = (list: unknown[], index: number): string =>
+        /^--?[\w-]+$/.test(String(list[index - 1])) && !String(list[index]).startsWith('--')
+          ? String(list[index - 1])
+          : '';
+      if (Array.isArray(item))
+        return item.map((one: unknown, index) => walk(one, `${where}/${index}`, flagBefore(item, index)));
+      if (typeof item !== 'object' || item === null) return item;
+      return Object.fromEntries(
+        Object.entries(item).map(([written, one]) => {
+          const key = this.#plain(written, where, redactions);
+          // A file's name says nothing of its content.
+          return [key, walk(one, where + pointerTo(key), where.endsWith('/files') ? '' : key)];
+        }),
+      );
+    };
+    return { value: walk(value, pointer, '') as Value, redactions };
+  }
+
+  /** A text that came from the target, cut to a length after its secrets are out. */
+  said(text: string, where: string, mostLength: number): Redacted<string> {
+    const redactions: Redaction[] = [];
+    const known = [...this.#known.keys()].sort((a, b) => b.length - a.length);
+    // The margin keeps a secret whole that starts within the part that is kept.
+    const start = text.slice(0, mostLength * 8 + (known[0]?.length ?? 0));
+    const replaced = start.replace(new RegExp(known.map(escapeRegExp).join('|'), 'g'), (found) => {
+      const { by, kind } = this.#known.get(found) ?? { by: mark };
+      if (kind !== undefined) redactions.push({ kind, where });
+      return by;
+    });
+    const value = this.#plain(replaced, where, redactions).slice(0, mostLength).toWellFormed();
+    return { value, redactions: [...new Map(redactions.map((one) => [one.kind, one])).values()] };
+  }
+
+  #learn(value: string, by: string, kind: Redaction['kind']): void {
+    const spellings = [
+      value,
+      JSON.stringify(value).slice(1, -1),
+      encodeURIComponent(value.toWellFormed()),
+      Buffer.from(value).toString('base64').replace(/=+$/, ''),
+    ];
+    if (value.length >= shortestValue)
+      for (const spelling of spellings) this.#known.set(spelling, { by, kind });
+  }
+
+  #plain(text: string, where: string, redactions: Redaction[]): string {
+    const secrets = findSecrets(text);
+    const kept = secrets.map(({ index }, at) =>
+      text.slice(at === 0 ? 0 : (secrets[at - 1]?.index ?? 0) + (secrets[at - 1]?.length ?? 0), index),
+    );
+    const last = secrets.at(-1);
+    const clean = [...kept, text.slice(last === undefined ? 0 : last.index + last.length)].join(mark);
+    if (where.startsWith('/target/configuration'))
+      for (const { index, length } of secrets) this.#learn(text.slice(index, index + length), mark, 'secret');
+    const homeless = clean.replace(this.#home, () => '${home}');
+    if (last !== undefined) redactions.push({ kind: 'secret', where });
+    if (homeless !== clean) redactions.push({ kind: 'home', where });
+    return homeless;
+  }
+}

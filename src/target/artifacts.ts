@@ -1,0 +1,76 @@
+import { createReadStream, existsSync, realpathSync, statSync } from 'node:fs';
+import { dirname, extname, join, resolve } from 'node:path';
+import { sha256 } from '@noble/hashes/sha2.js';
+import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
+import { InputError } from '../model/errors.js';
+import type { Artifact } from '../model/schemas/record.js';
+import { fileEntry, fileText, lookupOf, type Target } from './load.js';
+import { fill } from './placeholders.js';
+
+async function digestOfFile(path: string): Promise<string> {
+  const hash = sha256.create();
+  for await (const chunk of createReadStream(path)) hash.update(chunk as Uint8Array);
+  return `sha256:${bytesToHex(hash.digest())}`;
+}
+
+/** An argument may be any text, so whatever cannot be opened as a file with content is not one. */
+function isFile(path: string): boolean {
+  try {
+    return statSync(path).isFile() && !/^\/(proc|sys)\//.test(path);
+  } catch {
+    return false;
+  }
+}
+
+/** An entry script often stays the same between releases, while its package.json does not. */
+function packageFileOf(script: string): string | undefined {
+  const real = realpathSync(script);
+  if (!['.js', '.mjs', '.cjs'].includes(extname(real))) return undefined;
+  for (let directory = dirname(real); directory !== dirname(directory); directory = dirname(directory)) {
+    if (existsSync(join(directory, 'package.json'))) return join(directory, 'package.json');
+  }
+  return undefined;
+}
+
+/** The digests of the files that define a target, each named as the target file names it. */
+export async function artifactsOf(target: Target): Promise<Artifact[]> {
+  const { configuration, directory, document } = target;
+  const located = (name: string, cwd = '.'): string =>
+    resolve(directory, ...fill([cwd, name], lookupOf(target)));
+  const artifacts = new Map<string, Artifact>();
+  const add = async (name: string, role: Artifact['role'], path: string): Promise<void> => {
+    const entry = fileEntry(configuration, name);
+    const digest =
+      entry === undefined
+        ? await digestOfFile(path)
+        : `sha256:${bytesToHex(sha256(utf8ToBytes(fileText(entry))))}`;
+    artifacts.set(`${role} ${name} ${digest}`, { name, role, digest });
+  };
+  for (const { stdio, http, exec } of Object.values(configuration.interfaces)) {
+    const { command = '', args = [], cwd } = stdio ?? http ?? exec ?? {};
+    const words = [
+      ...(/[/$]/.test(command) ? [command] : []),
+      ...args.map((word) => String(word).replace(/^--[\w-]+=/, '')),
+    ];
+    for (const word of words.filter(
+      (one) => one !== '' && isFile(located(one, cwd)) && located(one, cwd) !== process.execPath,
+    )) {
+      await add(word, 'argument', located(word, cwd));
+      const packageFile = packageFileOf(located(word, cwd));
+      if (packageFile !== undefined) await add(`package.json of ${word}`, 'package', packageFile);
+    }
+  }
+  const { manifest } = configuration.boundary;
+  if (manifest !== undefined) await add(manifest, 'manifest', located(manifest));
+  for (const [index, name] of (configuration.pin ?? []).entries()) {
+    if (fileEntry(configuration, name) === undefined && !isFile(located(name))) {
+      throw new InputError(
+        'UNREADABLE',
+        `There is no file "${name}". Paths start from the target file's directory.`,
+        document.placeOf(['pin', index]),
+      );
+    }
+    await add(name, 'pin', located(name));
+  }
+  return [...artifacts.values()];
+}

@@ -1,0 +1,111 @@
+import { dirname, resolve } from 'node:path';
+import fitsSchema from '#schemas/target';
+import { durationMs } from '../model/duration.js';
+import { InputError } from '../model/errors.js';
+import type { Boundary } from '../model/schemas/boundary.js';
+import type { Configuration } from '../model/schemas/target.js';
+import { authorizationAt, checkAuthorizationGiven } from './authorization.js';
+import { checkMeaning } from './check-meaning.js';
+import { checkPlaceholders } from './check-placeholders.js';
+import { checkShape } from './check-shape.js';
+import { parseSource, readDocument, type SourceDocument } from './document.js';
+import { fill, type Lookup } from './placeholders.js';
+
+/** A target file that has been checked. */
+export interface Target {
+  file: string;
+  directory: string;
+  document: SourceDocument;
+  /** As written, with its placeholders. */
+  configuration: Configuration;
+  /** With what a manifest adds. Placeholders stay. */
+  boundary: Boundary;
+  /** The values of the `${env.NAME}` that the file names. They never enter a record. */
+  environment: Map<string, string>;
+  timeoutMs: number;
+}
+
+type Known = Pick<Target, 'directory' | 'environment'>;
+
+/** The placeholders that have a value before there is a lab. */
+export function lookupOf({ directory, environment }: Known): Lookup {
+  return (name) =>
+    name === 'target.dir'
+      ? directory
+      : name.startsWith('env.')
+        ? environment.get(name.slice('env.'.length))
+        : undefined;
+}
+
+/** The text that an entry of `files` is written as. */
+export function fileText(content: unknown): string {
+  return typeof content === 'string' ? content : `${JSON.stringify(content, null, 2)}\n`;
+}
+
+/** The entry of `files` that a path names, if it does. */
+export function fileEntry({ files = {} }: Configuration, path: string): unknown {
+  const name = /^\$\{lab\.files\}\/(.+)$/.exec(path)?.[1];
+  return name !== undefined && Object.hasOwn(files, name) ? files[name] : undefined;
+}
+
+async function boundaryOf(
+  document: SourceDocument,
+  configuration: Configuration,
+  known: Known,
+): Promise<Boundary> {
+  const { manifest, ...written } = configuration.boundary;
+  if (manifest === undefined) return written;
+  const { manifestFrom } = await import('./manifest.js');
+  const entry = fileEntry(configuration, manifest);
+  if (entry === undefined) {
+    return {
+      ...manifestFrom(readDocument(resolve(known.directory, fill(manifest, lookupOf(known)))), {
+        placeholders: true,
+      }).boundary,
+      ...written,
+    };
+  }
+  const at = ['files', manifest.slice('${lab.files}/'.length)];
+  const value =
+    typeof entry === 'string' ? parseSource(`${document.file} (${at.join('.')})`, entry).value : entry;
+  const inner: SourceDocument = {
+    file: document.file,
+    value,
+    placeOf: (path, part) => document.placeOf([...at, ...path], part),
+  };
+  return { ...manifestFrom(inner, { placeholders: true }).boundary, ...written };
+}
+
+/** `init` leaves the boundary empty, for the operator to state. */
+function checkBoundaryGiven({ value, placeOf }: SourceDocument): void {
+  if ((value as { boundary?: unknown } | null)?.boundary !== null) return;
+  const detail =
+    'State what the sandbox is meant to permit, such as: storage: [{ path: "${lab.workspace}", access: read-write }]';
+  throw new InputError('MISSING_BOUNDARY', detail, placeOf(['boundary'], 'key'));
+}
+
+/** Reads and checks a target file. A wrong one rejects with an InputError that has its place and a remedy. */
+export async function loadTarget(
+  file: string,
+  { env = process.env }: { env?: NodeJS.ProcessEnv } = {},
+): Promise<Target> {
+  const document = readDocument(file);
+  checkAuthorizationGiven(document);
+  checkBoundaryGiven(document);
+  const configuration = checkShape<Configuration>(document, fitsSchema);
+  authorizationAt(new Date(), document, configuration);
+  const known = {
+    directory: dirname(resolve(file)),
+    environment: checkPlaceholders(document, configuration, env),
+  };
+  checkMeaning(document, configuration);
+  const boundary = await boundaryOf(document, configuration, known);
+  return {
+    file,
+    document,
+    configuration,
+    boundary,
+    timeoutMs: durationMs(configuration.timeout ?? '10s'),
+    ...known,
+  };
+}
