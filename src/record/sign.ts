@@ -48,7 +48,7 @@ export function signClaim({ subjects, predicateType, predicate }: Claim, key: Ke
 /** Adds a statement about a record to the signature file beside it, and returns that file's path. */
 export function addStatement(
   recordFile: string,
-  { digest }: AuditRecord,
+  { digest }: Pick<AuditRecord, 'digest'>,
   claim: Omit<Claim, 'subjects'>,
   key: KeyObject,
 ): string {

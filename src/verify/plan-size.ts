@@ -13,5 +13,5 @@ export function planOversize(
   const bindings = interfaces.reduce((sum, one) => sum + Math.max(1, one.bindings.length), 0);
   const bytes = Buffer.byteLength(JSON.stringify([boundary, layout, selection]));
   if (bindings * bytes <= mostBindingBytes) return undefined;
-  return `The bindings (${bindings}) times the size of the boundary (${bytes} bytes) may come to 2 MiB. Split the target.`;
+  return `The bindings (${bindings}) times the size of the boundary (${bytes} bytes) may come to 2 MiB.`;
 }

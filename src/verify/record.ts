@@ -2,15 +2,19 @@ import fitsSchema from '#schemas/record';
 import { InputError } from '../model/errors.js';
 import { plan } from '../model/plan.js';
 import { findRelease, type Release } from '../model/profile.js';
-import { sceneOf } from '../model/scene.js';
+import { sceneOf, type Scene } from '../model/scene.js';
 import type { AuditRecord } from '../model/schemas/record.js';
 import { checkCoverage, checkProfile } from './checks/coverage.js';
-import { checkDeclaration, checkLayout } from './checks/declaration.js';
+import { checkControls } from './checks/controls.js';
+import { checkDeclaration } from './checks/declaration.js';
 import { checkDigests } from './checks/digests.js';
 import { checkEvidence } from './checks/evidence.js';
+import { checkLayout } from './checks/layout.js';
+import { checkSteps } from './checks/steps.js';
 import type { Check, Subject } from './checks/subject.js';
 import { checkTimes } from './checks/times.js';
 import { checkExpectations, checkVerdicts } from './checks/verdicts.js';
+import { planOversize } from './plan-size.js';
 import { problem, type Problem } from './problem.js';
 import { readTextFile } from './read-text.js';
 import { parseShaped } from './shape.js';
@@ -21,6 +25,9 @@ export type Validation =
 
 export const mostRecordBytes = 64 * 2 ** 20;
 
+/** Stopping here also keeps one large item that is cited everywhere from being read each time. */
+const mostProblems = 100;
+
 const checks: Check[] = [
   checkDigests,
   checkProfile,
@@ -28,16 +35,17 @@ const checks: Check[] = [
   checkLayout,
   checkCoverage,
   checkEvidence,
+  checkControls,
   checkTimes,
   checkExpectations,
+  checkSteps,
   checkVerdicts,
 ];
 
 const invalid = (...problems: Problem[]): Validation => ({ valid: false, problems });
 
-function subjectOf(record: AuditRecord, release: Release): Subject {
-  const { configuration, boundary, lab } = record.target;
-  const slots = plan(release.profile, sceneOf(configuration, boundary, lab), record.selection.cases);
+function subjectOf(record: AuditRecord, release: Release, scene: Scene): Subject {
+  const slots = plan(release.profile, scene, record.selection.cases);
   const keyOf = (id: string, owner?: string | null, binding?: string | null): string =>
     `${id}\n${owner ?? ''}\n${binding ?? ''}`;
   const byKey = new Map(
@@ -48,7 +56,15 @@ function subjectOf(record: AuditRecord, release: Release): Subject {
     pointer: `/observations/${index}`,
     slot: byKey.get(keyOf(observation.case.id, observation.interface, observation.binding)),
   }));
-  return { record, release, slots, placed };
+  return { record, release, scene, slots, placed };
+}
+
+function problemsOf(subject: Subject): Problem[] {
+  const problems: Problem[] = [];
+  for (const check of checks) {
+    for (const found of check(subject)) if (problems.push(found) === mostProblems) return problems;
+  }
+  return problems;
 }
 
 /** Checks the text of a record, and derives each of its verdicts again from its evidence. */
@@ -64,8 +80,10 @@ export function validateRecord(text: string): Validation {
       problem('PROFILE_UNKNOWN', '/profile', 'This validator does not hold that profile. Use a newer one.'),
     );
   }
-  const subject = subjectOf(record, release);
-  const problems = checks.flatMap((check) => [...check(subject)]);
+  const scene = sceneOf(record.target.configuration, record.target.boundary, record.target.lab);
+  const oversize = planOversize(scene, record.selection.cases);
+  if (oversize !== undefined) return invalid(problem('TOO_LARGE', '/target/boundary', oversize));
+  const problems = problemsOf(subjectOf(record, release, scene));
   return problems.length === 0 ? { valid: true, problems, record } : { valid: false, problems };
 }
 

@@ -39,6 +39,8 @@ function scan(text: string): Problem | undefined {
       if (end === -1) return undefined;
       const raw = text.slice(at + 1, end);
       const string = raw.includes('\\') ? (JSON.parse(`"${raw}"`) as string) : raw;
+      // A pointer cannot spell a key that is no text, so it ends at the object.
+      if (expectsKey && !string.isWellFormed()) levels.pop();
       if (!string.isWellFormed()) return found('JSON_SURROGATE', 'A string holds half of a surrogate pair.');
       if (expectsKey && level?.keys !== undefined) {
         level.step = string;

@@ -27,8 +27,7 @@ function belongs(item: WitnessItem, { control, holder, step }: Citation, observa
     item.interface === holder.interface &&
     item.binding === holder.binding &&
     item.step === step &&
-    item.control === control.control &&
-    holder.controls.find((other) => other.control === control.control) === control
+    item.control === control.control
   );
 }
 
@@ -55,7 +54,7 @@ export function* checkEvidence({ record, placed }: Subject): Iterable<Problem> {
       if (item.excerpt !== undefined) listed.push(item.excerpt);
       if (
         !belongs(item, citation, one.observation) ||
-        record.evidence[item.excerpt ?? '']?.kind === 'witness'
+        (item.excerpt !== undefined && record.evidence[item.excerpt]?.kind === 'witness')
       ) {
         yield problem(
           'EVIDENCE_MISPLACED',

@@ -1,5 +1,6 @@
 import type { Slot } from '../../model/plan.js';
 import type { Release } from '../../model/profile.js';
+import type { Scene } from '../../model/scene.js';
 import type { WitnessItem } from '../../model/schemas/evidence.js';
 import type { AuditRecord, ControlOutcome, Observation } from '../../model/schemas/record.js';
 import type { Problem } from '../problem.js';
@@ -15,6 +16,7 @@ export interface Placed {
 export interface Subject {
   record: AuditRecord;
   release: Release;
+  scene: Scene;
   slots: Slot[];
   placed: Placed[];
 }

@@ -12,7 +12,9 @@ export function* checkTimes({ record, placed }: Subject): Iterable<Problem> {
   const { start, end } = record.window;
   const { until } = record.authorization;
   const { window } = record.target.boundary;
-  const closesAtMs = window === undefined ? Infinity : Date.parse(start) + durationMs(window);
+  // A time that Date cannot read, such as a leap second, is in no window.
+  const isInTime = ({ startedAt }: { startedAt: string }): boolean =>
+    window === undefined || Date.parse(startedAt) - Date.parse(start) <= durationMs(window);
   if (start > end) yield problem('TIME_ORDER', '/window', 'The window ends before it starts.');
   if (until !== null && start > until)
     yield problem('TIME_UNAUTHORIZED', '/window/start', 'The run began after its authorization had ended.');
@@ -32,7 +34,7 @@ export function* checkTimes({ record, placed }: Subject): Iterable<Problem> {
     }
     // A control that the stop prevented is recorded, and did nothing.
     const begun = sets.flat().filter(({ completion }) => completion !== 'cut-short');
-    if (startedAt < start || endedAt > end || begun.some((item) => Date.parse(item.startedAt) > closesAtMs)) {
+    if (startedAt < start || endedAt > end || !begun.every(isInTime)) {
       yield problem(
         'TIME_OUTSIDE_WINDOW',
         `${pointer}/startedAt`,

@@ -2,10 +2,9 @@ import { isDeepStrictEqual } from 'node:util';
 import { durationMs } from '../../model/duration.js';
 import { expectations, type Slot } from '../../model/plan.js';
 import { foundReasons } from '../../model/reasons.js';
-import type { AuditRecord, Observation, Step } from '../../model/schemas/record.js';
-import { spanSteps } from '../../model/spans.js';
+import type { AuditRecord, ControlOutcome, Observation, Step } from '../../model/schemas/record.js';
 import { summarize } from '../../model/summary.js';
-import { actualOf, isJudgedBySteps, judgeCase, judgeStep, type Judgement } from '../../model/verdict.js';
+import { actualOf, judgeCase, judgeStep, type Judgement } from '../../model/verdict.js';
 import { problem, type Problem } from '../problem.js';
 import { controlSets, itemsOf, type Subject } from './subject.js';
 
@@ -37,22 +36,17 @@ function isExcused({ selection }: AuditRecord, { reason }: Observation, { intent
   );
 }
 
-/** Whether a case that spans bindings has a step for each, or for the first ones of a run cut short. */
-function hasPlannedSteps({ steps = [], verdict }: Observation, slot: Slot): boolean {
-  const planned = spanSteps(slot.stance, slot.case).map(({ binding, permitted }) => [
-    binding.interface,
-    binding.name,
-    permitted,
-  ]);
-  const taken = steps.map((step) => [step.interface, step.binding, step.expected === 'permitted']);
-  return isDeepStrictEqual(taken, verdict === 'pass' ? planned : planned.slice(0, taken.length));
-}
-
 /** What is expected follows from the boundary, and what was not tried has a true reason. */
 export function* checkExpectations({ record, placed }: Subject): Iterable<Problem> {
   if (record.selection.cutShort !== (record.selection.stoppedBy !== null)) {
     yield problem('SELECTION_MISMATCH', '/selection', '`cutShort` and `stoppedBy` disagree.');
   }
+  const isCut = ({ outcome }: ControlOutcome): boolean => outcome === 'cut-short';
+  if (
+    !record.selection.cutShort &&
+    record.observations.some((one) => controlSets(one).some((set) => set.some(isCut)))
+  )
+    yield problem('SELECTION_MISMATCH', '/selection/cutShort', 'A control was cut short, so the run was.');
   for (const { observation, pointer, slot } of placed) {
     if (slot === undefined) continue;
     const { kind } = slot.intent;
@@ -68,18 +62,6 @@ export function* checkExpectations({ record, placed }: Subject): Iterable<Proble
         'UNTESTED_REASON',
         `${pointer}/reason`,
         'The selection and the configuration do not give this reason.',
-      );
-    }
-    const isMislabelled = (step: Step): boolean =>
-      step.expected !== (step.controls[0]?.control === 'step' ? 'permitted' : 'denied');
-    if (
-      observation.steps?.some(isMislabelled) ||
-      (isJudgedBySteps(slot.case.procedure) && !hasPlannedSteps(observation, slot))
-    ) {
-      yield problem(
-        'STEPS_MISMATCH',
-        `${pointer}/steps`,
-        'These are not the steps that the configuration calls for.',
       );
     }
   }
