@@ -3,7 +3,9 @@ name: shared-sandbox
 authorization:
   by: Fenceline maintainers
   scope: A disposable local copy, with synthetic data
-boundary: { manifest: manifest.json }
+boundary:
+  manifest: ${lab.files}/manifest.json
+  interfaces: [fetch, shell]
 files:
   manifest.json:
     name: research
