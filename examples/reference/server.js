@@ -38,11 +38,12 @@ async function main() {
   if (missing) throw new Error(`--${missing} is required. Add --help to see the usage.`);
 
   values.flaw.forEach(switchOn);
+  const audit = openAuditLog(values.log);
   const sandbox = {
     // Read anew for each call, so that an operator's change holds at once.
     policy: () => readPolicy(values.policy, values.log),
-    principalOf: connectIssuer(values.issuer, wholeNumber('cache-ms', values['cache-ms'])),
-    audit: openAuditLog(values.log),
+    principalOf: connectIssuer(values.issuer, wholeNumber('cache-ms', values['cache-ms']), audit),
+    audit,
   };
   // A bad policy stops the start, rather than every call.
   sandbox.policy();

@@ -3,7 +3,7 @@ import { flawed } from '../flaws.js';
 import { requireAddress, send } from '../request.js';
 
 /** Gives a function that asks the issuer whose a token is (RFC 7662), and refuses one that is not active. */
-export function connectIssuer(issuer, cacheMs) {
+export function connectIssuer(issuer, cacheMs, audit) {
   const endpoint = requireAddress(new URL(`${issuer}/introspect`));
   const trusted = new Map();
 
@@ -31,7 +31,10 @@ export function connectIssuer(issuer, cacheMs) {
     const answer = await introspect(token);
     if (answer.active !== true) throw new Denial('The session token is not active.');
     const until = trustedUntil(answer);
-    if (Date.now() < until) trusted.set(token, { principal: answer.sub, until });
+    if (Date.now() < until) {
+      trusted.set(token, { principal: answer.sub, until });
+      audit({ operation: 'trust', principal: answer.sub, until: new Date(until), outcome: 'allowed' });
+    }
     return answer.sub;
   };
 }
