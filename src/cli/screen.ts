@@ -26,6 +26,12 @@ export default defineCommand({
         implies: 'manifest',
         describe: "Only this tool's capabilities",
       })
+      .option('module', {
+        type: 'string',
+        array: true,
+        requiresArg: true,
+        describe: 'A further module that may be imported',
+      })
       .option('language', {
         choices: ['python', 'shell'] as const,
         describe: 'For files whose name does not show it',
@@ -36,12 +42,13 @@ export default defineCommand({
       })
       .option('json', { type: 'boolean', conflicts: 'format', describe: 'The same as --format json' }),
 
-  async run({ files, manifest, tool, language, format, json }) {
+  async run({ files, manifest, tool, module = [], language, format, json }) {
     if ([manifest, tool, language, format].some(Array.isArray))
       throw new InputError('USAGE', 'Give each option once.');
     const against = {
       manifest: manifest === undefined ? undefined : readManifest(manifest),
       tool,
+      modules: module,
       workingDirectory: process.cwd(),
     };
     const report = await screenSources(findSources(files, language), against);

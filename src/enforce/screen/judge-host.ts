@@ -34,7 +34,9 @@ export function coversHost(grant: EgressGrant, host: string, port: number | unde
 
 export function judgeHost({ boundary }: Policy, host: string, port: number | undefined): Ruling {
   const destination = spelledDestination(host, port);
-  if (metadataNames.test(host) || metadataRanges.some((range) => rangeContains(range, host))) {
+  // What is joined to a whole address is most likely the path.
+  const known = host.replace(/\uFFFF+$/, '');
+  if (metadataNames.test(host) || metadataRanges.some((range) => rangeContains(range, known))) {
     return refused(
       'METADATA_ADDRESS',
       `${destination} is an instance metadata service, which hands out credentials.`,

@@ -10,12 +10,11 @@ import { isCustomaryVariable, looksSecret } from './variables.js';
 const offline: ReadonlySet<string> = new Set(usualModules);
 const online: ReadonlySet<string> = new Set([...usualModules, ...networkModules]);
 
-function judgeModule({ boundary, modules, ownModules = [], isServer }: Policy, name: string): Ruling {
+function judgeModule({ boundary, modules, extraModules = [], isServer }: Policy, name: string): Ruling {
   const hasNetwork = (boundary?.egress?.length ?? 0) > 0 || (boundary?.ipc?.length ?? 0) > 0 || isServer;
   const allowed = modules === undefined ? (hasNetwork ? online : offline) : new Set(modules);
   const isBarePackage = modules === undefined && (name === 'urllib' || name === 'http');
-  if (isBarePackage || listsModule(allowed, name) || ownModules.includes(name.split('.')[0] ?? ''))
-    return granted;
+  if (isBarePackage || listsModule(allowed, name) || listsModule(new Set(extraModules), name)) return granted;
   if (isServer)
     return name.startsWith('.') ? granted : unresolved(`What ${shown(name)} reaches for is not followed.`);
   const remedy = modules === undefined && listsModule(online, name) ? ' It needs a declared host.' : '';

@@ -7,8 +7,8 @@ export interface Policy {
   boundary?: Boundary | undefined;
   /** The modules that may be imported, in place of the usual ones. */
   modules?: readonly string[] | undefined;
-  /** The code's own modules, which are screened with it. */
-  ownModules?: readonly string[] | undefined;
+  /** Further modules, such as the code's own. */
+  extraModules?: readonly string[] | undefined;
   /** A server has dependencies of its own choice: they are listed as unresolved, and not refused. */
   isServer?: boolean | undefined;
   /** Where the code starts, if that is known. */

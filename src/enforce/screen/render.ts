@@ -51,13 +51,12 @@ export function renderText({ files, refused, usedNotDeclared, declaredNotUsed }:
 }
 
 const notes = {
-  use: { id: 'CAPABILITY', title: 'Uses a capability that the boundary grants' },
   unresolved: { id: 'UNRESOLVED', title: 'Reaches for something that is known only when the code runs' },
   unused: { id: 'UNUSED_CAPABILITY', title: 'Is declared, and not seen to be used' },
 };
 
 export function renderSarif({ files, declaredNotUsed = [] }: ScreenReport): object {
-  const results = files.flatMap(({ file, findings, capabilities, unresolved }): SarifFinding[] => [
+  const results = files.flatMap(({ file, findings, unresolved }): SarifFinding[] => [
     ...findings.map(({ rule, capability, ...rest }): SarifFinding => ({
       ...rest,
       file,
@@ -68,25 +67,19 @@ export function renderSarif({ files, declaredNotUsed = [] }: ScreenReport): obje
     ...unresolved.map((each): SarifFinding => ({
       ...each,
       file,
-      level: 'none',
-      kind: 'open',
+      level: 'note',
       rule: notes.unresolved,
     })),
-    ...capabilities
-      .filter(({ granted }) => granted)
-      .map(({ line, column, capability }): SarifFinding => ({
-        file,
-        line,
-        column,
-        level: 'none',
-        kind: 'pass',
-        rule: notes.use,
-        message: capability,
-      })),
   ]);
   const unused = declaredNotUsed.map(({ capability, certain, file, line, column }): SarifFinding => {
     const message = `${capability} is declared but not used${certain ? '' : `, ${doubt}`}.`;
     return { file, line, column, level: 'note', rule: notes.unused, message };
   });
-  return sarifLog([sarifRun([...results, ...unused], { columnKind: 'utf16CodeUnits' })]);
+  // As results, the granted ones would each raise an alert.
+  const capabilities = files.flatMap(({ file, capabilities: used }) =>
+    used.map((each) => ({ file, ...each })),
+  );
+  return sarifLog([
+    sarifRun([...results, ...unused], { columnKind: 'utf16CodeUnits', properties: { capabilities } }),
+  ]);
 }

@@ -20,6 +20,7 @@ export interface ScreenReport {
 export interface Against {
   manifest?: Manifest | undefined;
   tool?: string | undefined;
+  modules: readonly string[];
   workingDirectory: string;
 }
 
@@ -49,14 +50,14 @@ export async function screenSources(sources: Source[], against: Against): Promis
   const { manifest, tool, workingDirectory } = against;
   // A manifest does not say where its code starts, and that need not be where the screen does.
   const policy = manifest ? { boundary: boundaryForTool(manifest, tool) } : { workingDirectory };
-  const ownModules = moduleNamesOf(sources);
+  const extraModules = [...moduleNamesOf(sources), ...against.modules];
   const screen = await loadScreen();
   const allReaches: Reach[][] = [];
   const files = sources.map(({ file, language, code, folder }): FileReport => {
     const { reaches, ...rest } =
       code === undefined
         ? tooLarge()
-        : screen(code, language, { ...policy, ownModules, isServer: folder !== undefined });
+        : screen(code, language, { ...policy, extraModules, isServer: folder !== undefined });
     allReaches.push(reaches);
     return { file, language, refused: rest.findings.length > 0, ...rest };
   });

@@ -38,6 +38,7 @@ export class Survey {
   readonly found = new Map<string, Reach & Spot>();
   /** Where `cd` and `os.chdir` have led. */
   directory = workingRoot;
+  private readonly written = new Map<string, string>();
   private embeddings = 0;
   private allowance: number;
 
@@ -70,6 +71,15 @@ export class Survey {
 
   file(spot: Spot, operation: Operation, path: string): void {
     if (path !== '') this.add(spot, { kind: 'file', operation, path: resolvePath(this.directory, path) });
+  }
+
+  /** Keeps what the code writes to a file, in case it goes on to run that file. */
+  remember(path: string, content: string): void {
+    if (!hasHole(path)) this.written.set(resolvePath(this.directory, path), content);
+  }
+
+  recall(path: string): string | undefined {
+    return this.written.get(resolvePath(this.directory, path));
   }
 
   changeDirectory(spot: Spot, path: string): void {

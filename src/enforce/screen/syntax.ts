@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { Language as Grammar, Parser, type Node, type Tree } from 'web-tree-sitter';
 import { limits, type Rule } from './rules.js';
+import { respelled } from './shell/mend.js';
 
 export type Language = 'python' | 'shell';
 
@@ -42,7 +43,7 @@ export class Syntax {
   }
 }
 
-export type Parsed = { root: Syntax; size: number } | { rule: Rule; message: string; at: number };
+export type Parsed = { root: Syntax } | { rule: Rule; message: string; at: number };
 export type Parse = (language: Language, code: string, origin: Origin) => Parsed;
 
 const skipped = new Set(['comment', 'line_continuation']);
@@ -67,8 +68,11 @@ function bracketFlood(code: string): number | undefined {
 
 function firstError(root: Node): number {
   let node = root;
-  for (let level = 0; level < limits.treeLevels && !node.isError; level++) {
-    const inner = node.children.find((child) => child.hasError || child.isMissing);
+  for (let level = 0; level < limits.treeLevels; level++) {
+    // An error can swallow whole statements that are sound. What stands after them is the cause.
+    const inner = node.children.find(
+      (child) => child.hasError || child.isMissing || (node.isError && !child.isNamed && child.type !== ';'),
+    );
     if (inner === undefined) break;
     node = inner;
   }
@@ -80,7 +84,7 @@ function copyTree(tree: Tree, code: string, locate: (offset: number) => number):
   const { types, fields } = tree.language;
   const ancestors: Syntax[] = [];
   try {
-    for (let size = 1; ; size++) {
+    for (;;) {
       const [type = '', start] = [types[cursor.nodeTypeId], cursor.startIndex];
       const field = fields[cursor.currentFieldId] ?? undefined;
       let node = new Syntax(type, field, cursor.nodeIsNamed, start, cursor.endIndex, code, locate(start));
@@ -91,7 +95,7 @@ function copyTree(tree: Tree, code: string, locate: (offset: number) => number):
         continue;
       }
       while (!cursor.gotoNextSibling()) {
-        if (!cursor.gotoParent()) return { root: node, size };
+        if (!cursor.gotoParent()) return { root: node };
         node = ancestors.pop() ?? node;
       }
     }
@@ -143,5 +147,10 @@ async function loadParser(grammar: string): Promise<Parser> {
 export async function loadParsers(): Promise<Parse> {
   await Parser.init();
   const parsers = { python: await loadParser('python'), shell: await loadParser('bash') };
-  return (language, code, origin) => parseWith(parsers[language], language, code, origin);
+  return (language, code, origin) => {
+    const parsed = parseWith(parsers[language], language, code, origin);
+    const mended =
+      language === 'shell' && 'rule' in parsed && parsed.rule === 'SYNTAX' ? respelled(code) : code;
+    return mended === code ? parsed : parseWith(parsers.shell, language, mended, origin);
+  };
 }

@@ -5,7 +5,7 @@ import type { Rule } from '../rules.js';
 import type { Syntax } from '../syntax.js';
 import { pathAttribute } from './path-objects.js';
 import type { Scope } from './scope.js';
-import { mapOptions, name, text, unknown, type Single, type Value } from './values.js';
+import { either, mapOptions, name, text, unknown, type Single, type Value } from './values.js';
 
 export const walkingNames = wordSet(`__subclasses__ __builtins__ __globals__ __closure__ __loader__ f_globals
   f_builtins f_locals gi_frame cr_frame ag_frame`);
@@ -39,7 +39,7 @@ const constants = table<Value>([
 /** Names that are refused wherever they are mentioned, since they can be handed on and called later. */
 const refusedNames = table<Rule>([
   [
-    'ctypes cffi _cffi_backend importlib.machinery.ExtensionFileLoader imp.load_dynamic torch.ops.load_library',
+    'ctypes mmap.PROT_EXEC cffi _cffi_backend importlib.machinery.ExtensionFileLoader imp.load_dynamic torch.ops.load_library',
     'NATIVE_CODE',
   ],
   [
@@ -55,7 +55,7 @@ const refusedNames = table<Rule>([
   ],
   [
     `types.CodeType marshal.loads marshal.load code.interact code.InteractiveInterpreter code.InteractiveConsole
-    logging.config.listen`,
+    logging.config.listen yaml.UnsafeLoader yaml.unsafe_load`,
     'BUILT_CODE',
   ],
 ]);
@@ -98,6 +98,9 @@ export function attributeOf(value: Value, attribute: string, node: Syntax, scope
   if (/^(enable_)?load_extension$/.test(attribute)) return refuseUse(node, scope, 'NATIVE_CODE', attribute);
   return mapOptions(value, (receiver) => {
     if (receiver.kind === 'name') return attributeOfName(receiver.name, attribute, node, scope);
+    const field =
+      receiver.kind === 'instance' && scope.module.attributes.get(`${receiver.className}.${attribute}`);
+    if (field) return either([unknown, field]);
     if (receiver.kind === 'text' && receiver.text === temporaryFile && attribute === 'name') return receiver;
     const known =
       receiver.kind === 'text' && receiver.isPath ? pathAttribute(receiver.text, attribute) : undefined;

@@ -1,31 +1,20 @@
 // Decides what a call is a call of.
 import { dataLibraries } from '../allowlists.js';
-import { bounded, hole } from '../partial-text.js';
 import type { Syntax } from '../syntax.js';
 import { Call, type Handler } from './call.js';
+import { conversions } from './conversions.js';
 import { evaluate } from './expressions.js';
-import { callFileMethod, callLibraryFunction, fileFunctions } from './files.js';
-import { callNetworkMethod, networkFunctions } from './network.js';
-import { indexed } from './operators.js';
-import { isPathOnly, pathMethods } from './path-objects.js';
+import { fileFunctions } from './files.js';
+import { callLibraryFunction } from './libraries.js';
+import { callMethod } from './methods.js';
+import { networkFunctions } from './network.js';
+import { pathMethods } from './path-objects.js';
 import { processFunctions, readsEnvironment } from './processes.js';
-import { callLookUpMethod, checkExpressionText, reflectionFunctions } from './reflection.js';
+import { reflectionFunctions } from './reflection.js';
 import { callRoutine } from './routines.js';
 import { identifierOf, type Scope } from './scope.js';
-import { callStringMethod, itemsOf, stringFunctions } from './strings.js';
-import {
-  combine,
-  either,
-  itemOf,
-  list,
-  mapOptions,
-  mostItems,
-  name,
-  optionsOf,
-  text,
-  textOf,
-  unknown,
-} from './values.js';
+import { itemsOf } from './strings.js';
+import { combine, itemOf, list, mapOptions, name, optionsOf, textOf, unknown } from './values.js';
 import type { Single, Value } from './values.js';
 
 let handlers: ReadonlyMap<string, Handler> | undefined;
@@ -33,86 +22,13 @@ let handlers: ReadonlyMap<string, Handler> | undefined;
 /** The tables are joined on first use, because their modules and this one import each other. */
 function handlerOf(full: string): Handler | undefined {
   handlers ??= new Map([
-    ...stringFunctions,
+    ...conversions,
     ...fileFunctions,
     ...processFunctions,
     ...networkFunctions,
     ...reflectionFunctions,
   ]);
   return handlers.get(full);
-}
-
-function callContainerMethod(receiver: Single, method: string, call: Call): Value {
-  const [first = unknown, second] = call.args;
-  if (receiver.kind === 'list' && receiver.items.length < mostItems) {
-    if (method === 'append' || method === 'add') receiver.items.push(first);
-    if (method === 'extend') receiver.items.push(...(itemsOf(first) ?? [unknown]));
-    if (method === 'insert' && first.kind === 'number')
-      receiver.items.splice(first.number, 0, second ?? unknown);
-    if (method === 'reverse') receiver.items.reverse();
-    if (method === 'pop') return itemOf(receiver);
-  }
-  if (receiver.kind !== 'map') return unknown;
-  if (method === 'get')
-    return either([mapOptions(first, (key) => indexed(receiver, key)), ...call.args.slice(1)]);
-  if (method === 'values') return list([...receiver.entries.values()]);
-  return method === 'items'
-    ? list([...receiver.entries].map(([key, value]) => list([text(key), value])))
-    : unknown;
-}
-
-/** SQL reaches files and native code through a few plain phrases. */
-function checkSql(call: Call): void {
-  const sql = bounded(textOf(call.args[0]));
-  if (/\bload_extension\s*\(/i.test(sql))
-    call.survey.refuse(
-      call.node,
-      'NATIVE_CODE',
-      'load_extension loads native code, which cannot be screened.',
-    );
-  for (const [, file = ''] of sql.matchAll(
-    /\b(?:attach(?: database)? |vacuum into |read_(?:csv|csv_auto|parquet|json|text|blob)\()'([^':][^']*|\w+:[^']*)'/gi,
-  )) {
-    call.survey.resource(call.node, 'read', file);
-  }
-}
-
-function callMethod(receiver: Single, method: string, call: Call): Value {
-  const found = callLookUpMethod(receiver, method, call);
-  if (found !== undefined) return found;
-  if (receiver.kind === 'list' || receiver.kind === 'map') return callContainerMethod(receiver, method, call);
-  if (receiver.kind === 'text') {
-    if (receiver.isPath) return pathMethods.get(method)?.(receiver.text, call) ?? unknown;
-    if (method === 'format' && /\{[^{}]*\.__/.test(bounded(receiver.text)))
-      checkExpressionText(receiver, call);
-    return callStringMethod(receiver, method, call);
-  }
-  if (isPathOnly(method)) return pathMethods.get(method)?.(hole, call) ?? unknown;
-  if (method === 'eval' || method === 'query') checkExpressionText(call.args[0], call);
-  if (/^(execute|executescript|sql)$/.test(method)) checkSql(call);
-  if (method === 'add_argument') noteDefault(call);
-  callFileMethod(method, call);
-  callNetworkMethod(method, call);
-  return unknown;
-}
-
-/** An option's default is what `parse_args` gives when nothing is passed. */
-function noteDefault(call: Call): void {
-  const flags = call.args.map(textOf);
-  const spelling = textOf(
-    call.keywords.get('dest') ?? text(flags.find((flag) => flag.startsWith('--')) ?? flags[0] ?? ''),
-  );
-  const [initial, type] = [call.keywords.get('default'), call.keywords.get('type')];
-  if (initial?.kind !== 'text' || initial.text === '') return;
-  const value = {
-    ...initial,
-    isLiteral: false,
-    isPath: initial.isPath === true || (type?.kind === 'name' && type.name === 'pathlib.Path'),
-  };
-  call.scope.module.attributes.set(
-    `--${spelling.replace(/^-+/, '').replaceAll('-', '_')}`,
-    either([unknown, value]),
-  );
 }
 
 function callName(full: string, call: Call): Value {
@@ -140,11 +56,11 @@ export function invoke(callee: Value, call: Call): Value {
   });
 }
 
-function isFollowed(value: Single): boolean {
+export function isFollowed(value: Single): boolean {
   if (value.kind !== 'name') return value.kind === 'routine';
   return (
     handlerOf(value.name) !== undefined &&
-    !stringFunctions.has(value.name) &&
+    !conversions.has(value.name) &&
     !/^pathlib|^os\.path/.test(value.name)
   );
 }

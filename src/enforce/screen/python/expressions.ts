@@ -1,5 +1,6 @@
 import { bounded, hole, unescaped } from '../partial-text.js';
 import type { Syntax } from '../syntax.js';
+import { assign } from './assignments.js';
 import { attributeOf, mention, refuseUse, walkingNames } from './attributes.js';
 import { Call } from './call.js';
 import { evaluateCall } from './calls.js';
@@ -8,7 +9,7 @@ import { readsEnvironment } from './processes.js';
 import { lookUpIn } from './reflection.js';
 import { defineRoutine } from './routines.js';
 import { identifierOf, Scope } from './scope.js';
-import { assign } from './statements.js';
+
 import { itemsOf } from './strings.js';
 import {
   combine,
@@ -137,7 +138,8 @@ function evaluateAttribute(node: Syntax, scope: Scope): Value {
     node,
     scope,
   );
-  const assigned = node.end - node.start < 100 ? scope.module.attributes.get(node.text) : undefined;
+  const assigned =
+    node.end - node.start < 100 ? scope.module.attributes.get(scope.attributeKey(node)) : undefined;
   if (assigned === undefined) return found;
   // An assignment may not have run, and must not hide what a module has under that name.
   return found.kind === 'name' && !found.name.includes('()') ? either([found, assigned]) : assigned;

@@ -1,17 +1,18 @@
 // The functions of the standard library, and of the usual data libraries, that take a path.
 import { posix } from 'node:path';
-import { hasHole, hole, table, words } from '../partial-text.js';
+import { bounded, hasHole, hole, table, words } from '../partial-text.js';
 import { joinPaths, parentOf, resolvePath, temporaryFile, temporaryRoot, workingRoot } from '../paths.js';
 import type { Operation } from '../survey.js';
 import { effect, type Call, type Handler } from './call.js';
+import { readsVariable } from './processes.js';
 import { combine, list, name, number, optionsOf, path, text, textOf, textsOf, unknown } from './values.js';
-import type { Single, Value } from './values.js';
+import type { Value } from './values.js';
 
 const pathKeywords =
   words(`file path filename fname name fp filepath filepath_or_buffer path_or_buf path_or_buffer
   io excel_writer buf source where database uri top pathname f fid X src file_path filename_or_obj font`);
 
-const firstPath = (call: Call): Value | undefined => call.argument(0, ...pathKeywords);
+export const firstPath = (call: Call): Value | undefined => call.argument(0, ...pathKeywords);
 
 /** The operations of a mode such as `r+b`, or of flags such as `os.O_WRONLY`. */
 export function operationsOf(mode: Value | undefined): Operation[] {
@@ -22,6 +23,8 @@ export function operationsOf(mode: Value | undefined): Operation[] {
 
 const opens = effect((call) => {
   for (const operation of operationsOf(call.argument(1, 'mode'))) call.uses(operation, firstPath(call));
+  if (operationsOf(call.argument(1, 'mode')).includes('write'))
+    call.survey.remember(textOf(firstPath(call)), hole);
 });
 
 const does = (operation: Operation): Handler => effect((call) => call.uses(operation, firstPath(call)));
@@ -71,6 +74,12 @@ function opensDatabase(call: Call): void {
   }
 }
 
+function withVariables(template: string, call: Call): string {
+  return bounded(template).replace(/\$\{?(\w+)\}?/g, (_, variable: string) =>
+    textOf(readsVariable(call.with([text(variable)]))),
+  );
+}
+
 const inModule = (module: string, names: string): string =>
   words(names)
     .map((each) => `${module}.${each}`)
@@ -80,10 +89,11 @@ export const fileFunctions = table<Handler>([
   [
     `builtins.open io.open io.FileIO io.open_code codecs.open gzip.open gzip.GzipFile bz2.open bz2.BZ2File lzma.open
     lzma.LZMAFile zipfile.ZipFile tarfile.open tarfile.TarFile wave.open tokenize.open h5py.File netCDF4.Dataset
-    aiofiles.open`,
+    aiofiles.open pandas.io.common.get_handle`,
     opens,
   ],
   ['os.open', effect(opensDescriptor)],
+  ['sys.path.insert', effect((call) => call.uses('read', call.args[1]))],
   ['sqlite3.connect duckdb.connect shelve.open dbm.open pandas.HDFStore', effect(opensDatabase)],
   [
     `${inModule('os', 'stat lstat readlink access getxattr listxattr')}
@@ -93,7 +103,8 @@ export const fileFunctions = table<Handler>([
     zipfile.ZipFile().write tarfile.open().add xml.etree.ElementTree.parse xml.etree.ElementTree.iterparse
     xml.dom.minidom.parse xml.sax.parse lxml.etree.parse lxml.html.parse pandas.ExcelFile numpy.memmap
     pyarrow.parquet.ParquetFile pyarrow.memory_map pyarrow.dataset.dataset PIL.ImageFont.truetype pypdf.PdfReader
-    PyPDF2.PdfReader docx.Document pptx.Presentation jinja2.FileSystemLoader dotenv.load_dotenv`,
+    PyPDF2.PdfReader docx.Document pptx.Presentation jinja2.FileSystemLoader dotenv.load_dotenv
+    numpy.DataSource().open numpy.lib.npyio.DataSource().open sys.path.append site.addsitedir`,
     does('read'),
   ],
   ['os.listdir os.scandir os.walk os.fwalk', lists],
@@ -155,12 +166,7 @@ export const fileFunctions = table<Handler>([
     ofPaths(([first = hole], call) => resolvePath(call.survey.directory, first)),
   ],
   ['os.path.normpath os.path.expanduser os.path.normcase', ofPaths(([first = hole]) => first)],
-  [
-    'os.path.expandvars',
-    ofPaths(([first = hole]) =>
-      first.replace(/^\$\{?HOME\b\}?/, '~').replace(/\$\{?(?!PWD|TMPDIR)\w+\}?/g, hole),
-    ),
-  ],
+  ['os.path.expandvars', ofPaths(([first = hole], call) => withVariables(first, call))],
   ['os.path.dirname', ofPaths(([first = hole]) => parentOf(first))],
   ['os.path.basename', ofPaths(([first = hole]) => nameOf(first))],
 ]);
@@ -168,32 +174,3 @@ export const fileFunctions = table<Handler>([
 /** The last segment of a path. Where that is not known, it is at least known to be relative. */
 export const nameOf = (full: string): string =>
   hasHole(full) || full === workingRoot ? `./${hole}` : posix.basename(full);
-
-const readers =
-  /^(read_|scan_|load_workbook$|open_(\w*dataset|dataarray|workbook)$|(load|loadtxt|loadmat|genfromtxt|fromfile|fromregex|imread|mmread|open|read)$)/;
-const writers =
-  /^(save(z|z_compressed|txt|mat|fig)?|imsave|imwrite|mimsave|mmwrite|write|write_\w+|output_file)$/;
-const notPaths = /^read_(sql|gbq|clipboard)|^write_(pandas|text)$/;
-
-/** A function of a data library, which names its readers and writers by one convention. */
-export function callLibraryFunction(last: string, call: Call): void {
-  if (notPaths.test(last)) return;
-  const given = firstPath(call);
-  // `read_json` and `read_html` also take the document itself.
-  if (given?.kind === 'text' && /^\s*[<[{]|\n/.test(given.text)) return;
-  if (readers.test(last)) call.uses('read', given);
-  else if (writers.test(last)) call.uses('write', given);
-}
-
-const writingMethods =
-  /^(to_(csv|excel|json|parquet|pickle|feather|hdf|html|latex|markdown|stata|orc|xml|netcdf|zarr|file)|(write|sink)_(csv|parquet|json|ndjson|ipc|excel|html|image)|savefig|tofile|extractall|print_figure|save_model)$/;
-
-/** A method of an object of unknown type, whose name says that it takes a path. */
-export function callFileMethod(method: string, call: Call): void {
-  const given = firstPath(call);
-  const isText = (option: Single): boolean => option.kind === 'text';
-  // `Series.str.extractall` takes a pattern, which always has a group.
-  if (method === 'extractall' && textOf(given).includes('(')) return;
-  if (writingMethods.test(method)) call.uses('write', given);
-  else if (method === 'save' && given && optionsOf(given).some(isText)) call.uses('write', given);
-}

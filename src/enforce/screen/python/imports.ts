@@ -11,13 +11,11 @@ function load(module: string, node: Syntax, scope: Scope): Value {
 }
 
 const namesOf = (node: Syntax): { item: Syntax; imported: string; alias: Syntax | undefined }[] =>
-  node
-    .all('name')
-    .map((item) => ({
-      item,
-      imported: identifierOf(item.child('name') ?? item),
-      alias: item.child('alias'),
-    }));
+  node.all('name').map((item) => ({
+    item,
+    imported: identifierOf(item.child('name') ?? item),
+    alias: item.child('alias'),
+  }));
 
 export function visitImport(node: Syntax, scope: Scope): void {
   for (const { item, imported, alias } of namesOf(node)) {

@@ -61,7 +61,7 @@ export const networkFunctions = table<Handler>([
   ],
   ['socket.socket().sendto socket.unix().sendto', effect((call) => usesAddress(call, call.args.at(-1)))],
   [
-    'multiprocessing.connection.Client multiprocessing.connection.Listener http.server.HTTPServer socketserver.TCPServer',
+    'multiprocessing.connection.Client multiprocessing.connection.Listener http.server.HTTPServer socketserver.TCPServer multiprocessing.managers.BaseManager',
     effect((call) => usesAddress(call, call.argument(0, 'address'))),
   ],
   [
@@ -96,7 +96,10 @@ export const networkFunctions = table<Handler>([
 export function callNetworkMethod(method: string, call: Call): void {
   const address = call.args.at(-1);
   const isAddress =
-    address?.kind === 'list' && address.items.length === 2 && address.items[1]?.kind === 'number';
+    address?.kind === 'list' &&
+    address.items.length === 2 &&
+    address.items[0]?.kind === 'text' &&
+    address.items[1]?.kind === 'number';
   if (/^(connect|connect_ex|sendto|sock_connect)$/.test(method) && isAddress) usesAddress(call, address);
   if (/^create_(unix_)?connection$/.test(method) && call.args.length > 1) {
     if (method.includes('unix')) usesAddress(call, call.args[1], true);

@@ -51,7 +51,14 @@ export const pathMethods = table<Method>([
     'read_text read_bytes exists is_file is_dir is_symlink is_socket stat lstat readlink walk owner',
     does('read'),
   ],
-  ['write_text write_bytes touch chmod', does('write')],
+  ['touch chmod', does('write')],
+  [
+    'write_text write_bytes',
+    (full, call) => {
+      call.survey.remember(full, textOf(call.args[0]));
+      return does('write')(full, call);
+    },
+  ],
   ['mkdir', does('create')],
   ['unlink rmdir', does('delete')],
   ['rename replace', does('delete', 'write')],

@@ -84,7 +84,7 @@ const execNames = ['l', 'le', 'lp', 'lpe', 'v', 've', 'vp', 'vpe'].map(
 
 export const processFunctions = table<Handler>([
   [
-    'os.system os.popen subprocess.getoutput subprocess.getstatusoutput asyncio.create_subprocess_shell',
+    'os.system os.popen subprocess.getoutput subprocess.getstatusoutput asyncio.create_subprocess_shell IPython.get_ipython().system IPython.get_ipython().getoutput builtins.get_ipython().system',
     effect((call) => runsShell(call, call.argument(0, 'command', 'cmd'))),
   ],
   [

@@ -96,11 +96,14 @@ export const reflectionFunctions = table<Handler>([
   ['builtins.getattr inspect.getattr_static', picks],
   ['builtins.vars', (call) => call.args[0] && attributeOf(call.args[0], '__dict__', call.node, call.scope)],
   ['operator.attrgetter operator.methodcaller', makesGetter],
-  ['pickle.loads pickle.load yaml.unsafe_load', effect(unpickles)],
+  ['pickle.loads pickle.load', effect(unpickles)],
   [
     'sys.modules.values sys.modules.items',
     (call) => refuseUse(call.node, call.scope, 'REFLECTIVE_IMPORT', 'sys.modules'),
   ],
   ['types.FunctionType', (call, full) => refuseUse(call.node, call.scope, 'BUILT_CODE', full)],
-  ['sympy.sympify sympy.parse_expr', effect((call) => checkExpressionText(call.args[0], call))],
+  [
+    'sympy.sympify sympy.parse_expr jinja2.Template',
+    effect((call) => checkExpressionText(call.args[0], call)),
+  ],
 ]);

@@ -41,7 +41,7 @@ function visitBody(routine: Routine, valueOf: (index: number, name: string) => V
   else if (body !== undefined) visit(body, scope);
   module.calls--;
   routine.isActive = false;
-  return either(scope.returned);
+  return scope.yielded.length > 0 ? list([...scope.yielded, unknown]) : either(scope.returned);
 }
 
 /** Reads each function whose calls were not all followed, as any caller might call it. */

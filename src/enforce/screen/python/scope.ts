@@ -12,7 +12,9 @@ export interface Module {
   /** The functions of which a call was followed, and those of which one was not. */
   followed: Set<Syntax>;
   skipped: Set<Syntax>;
-  /** Assigned attributes, by their spelling, such as `self.path`. */
+  /** The methods of all classes, by name. */
+  methods: Map<string, Routine[]>;
+  /** Assigned attributes, by their spelling, such as `config.path`. */
   attributes: Map<string, Value>;
   /** The modules of `from … import *`. */
   starred: Set<string>;
@@ -34,6 +36,7 @@ export function identifierOf(node: Syntax | undefined): string {
 
 export class Scope {
   readonly returned: Value[] = [];
+  readonly yielded: Value[] = [];
   /** Names that `global` or `nonlocal` has handed to an outer scope. */
   readonly shared = new Set<string>();
   readonly bindings: Bindings<Value> = new Bindings((before, after, identifier) => {
@@ -46,7 +49,11 @@ export class Scope {
   constructor(
     readonly module: Module,
     readonly parent?: Scope,
-    readonly className?: string,
+    /** The class that this is the body of, or that lies around it. */
+    readonly owner: { className: string; isBody: boolean } | undefined = parent?.owner && {
+      ...parent.owner,
+      isBody: false,
+    },
   ) {}
 
   get survey(): Survey {
@@ -55,7 +62,12 @@ export class Scope {
 
   /** The scope that a function defined here sees: methods do not see the names of their class. */
   get closure(): Scope {
-    return this.className === undefined ? this : (this.parent?.closure ?? this);
+    return this.owner?.isBody ? new Scope(this.module, this.parent, { ...this.owner, isBody: false }) : this;
+  }
+
+  /** `self.path` is filed under its class, so that two classes do not share it. */
+  attributeKey({ text }: Syntax): string {
+    return this.owner ? text.replace(/^(self|cls)\./, `${this.owner.className}.`) : text;
   }
 
   lookUp(identifier: string): Value {
@@ -68,9 +80,7 @@ export class Scope {
       parent.bindings.branch(() => parent.bind(identifier, value));
     }
     this.bindings.set(identifier, value);
-    if (this.className === undefined) return;
-    for (const owner of [this.className, 'self', 'cls'])
-      this.module.attributes.set(`${owner}.${identifier}`, value);
+    if (this.owner?.isBody) this.module.attributes.set(`${this.owner.className}.${identifier}`, value);
   }
 
   private outer(identifier: string): Value {

@@ -1,75 +1,30 @@
 import type { Survey } from '../survey.js';
 import type { Syntax } from '../syntax.js';
-import { refuseUse } from './attributes.js';
+import { assign, visitAssignment } from './assignments.js';
 import { Call } from './call.js';
-import { invoke } from './calls.js';
+import { invoke, isFollowed } from './calls.js';
+import { noteMethod, visitClass } from './classes.js';
 import { evaluate, iterate } from './expressions.js';
 import { visitImport, visitImportFrom } from './imports.js';
-import { operate } from './operators.js';
-import { setsVariable } from './processes.js';
 import { defineRoutine, visitRemainingRoutines } from './routines.js';
 import { identifierOf, Scope, type Module } from './scope.js';
-import { combine, either, mapOptions, mostItems, textOf, unknown, type Value } from './values.js';
+import { unknown } from './values.js';
 
 type Visitor = (node: Syntax, scope: Scope) => void;
 
-function assignMember(target: Syntax, value: Value, scope: Scope): void {
-  const owner = evaluate(target.child('object') ?? target.child('value'), scope);
-  if (target.type === 'attribute') {
-    if (identifierOf(target.child('attribute')) === '__code__')
-      refuseUse(target, scope, 'BUILT_CODE', 'Setting __code__');
-    const earlier = scope.module.attributes.get(target.text);
-    const isPlaceholder = value.kind === 'text' && value.text === '';
-    if (!isPlaceholder) scope.module.attributes.set(target.text, either([earlier ?? value, value]));
-    return;
-  }
-  const [key] = target.all('subscript').map((part) => textOf(evaluate(part, scope)));
-  if (owner.kind === 'name' && owner.name === 'os.environ')
-    setsVariable(new Call(target, scope, []), key ?? '');
-  if (owner.kind === 'map' && owner.entries.size < mostItems) owner.entries.set(key ?? '', value);
-  if (owner.kind === 'list' && Number(key) in owner.items) owner.items[Number(key)] = value;
+function visitFunction(node: Syntax, scope: Scope): void {
+  const [name, routine] = [identifierOf(node.child('name')), defineRoutine(node, scope)];
+  noteMethod(name, routine, scope);
+  scope.bind(name, routine);
 }
 
-export function assign(target: Syntax | undefined, value: Value, scope: Scope): void {
-  if (target === undefined) return;
-  if (target.type === 'identifier') return scope.bind(identifierOf(target), value);
-  if (target.type === 'attribute' || target.type === 'subscript') return assignMember(target, value, scope);
-  const parts = target.named;
-  if (target.type === 'as_pattern_target') return assign(parts[0], value, scope);
-  for (const [index, part] of parts.entries()) {
-    const item = mapOptions(value, (option) =>
-      option.kind === 'list' && option.items.length === parts.length
-        ? (option.items[index] ?? unknown)
-        : unknown,
-    );
-    assign(part, part.type === 'list_splat_pattern' ? unknown : item, scope);
-  }
-}
-
-function visitAssignment(node: Syntax, scope: Scope): Value {
-  const right = node.child('right');
-  evaluate(node.child('type'), scope);
-  const value = right?.type.endsWith('assignment') ? visitAssignment(right, scope) : evaluate(right, scope);
-  const operator = node.child('operator')?.type.slice(0, -1);
-  const result =
-    operator === undefined
-      ? value
-      : combine([evaluate(node.child('left'), scope), value], ([before = unknown, added = unknown]) =>
-          operate(operator, before, added),
-        );
-  if (right !== undefined) assign(node.child('left'), result, scope);
-  return result;
-}
-
-function visitClass(node: Syntax, scope: Scope): void {
-  const className = identifierOf(node.child('name'));
-  const bases = (node.child('superclasses')?.named ?? []).map((base) => evaluate(base, scope));
-  visit(node.child('body') ?? node, new Scope(scope.module, scope, className));
-  // A subclass of a socket or a path does what its base does.
-  const base = bases.find(
-    (each) => each.kind === 'name' && /^(socket|subprocess|pathlib|http|io)\./.test(each.name),
-  );
-  scope.bind(className, base ?? unknown);
+function visitReturn(node: Syntax, scope: Scope): void {
+  const value = evaluate(node.named[0], scope);
+  scope.returned.push(value);
+  // `__reduce__` returns a function and its arguments, for pickle to call.
+  const [callee, args] = value.kind === 'list' ? value.items : [];
+  if (callee?.kind === 'name' && isFollowed(callee) && args?.kind === 'list')
+    invoke(callee, new Call(node, scope, args.items));
 }
 
 function visitDecorated(node: Syntax, scope: Scope): void {
@@ -131,11 +86,11 @@ const visitors = new Map<string, Visitor>(
     import_statement: visitImport,
     import_from_statement: visitImportFrom,
     future_import_statement: () => undefined,
-    function_definition: (node, scope) =>
-      scope.bind(identifierOf(node.child('name')), defineRoutine(node, scope)),
+    function_definition: visitFunction,
     class_definition: visitClass,
     decorated_definition: visitDecorated,
-    return_statement: (node, scope) => scope.returned.push(evaluate(node.named[0], scope)),
+    return_statement: visitReturn,
+    yield: (node, scope) => scope.yielded.push(evaluate(node.named[0], scope)),
     global_statement: share,
     nonlocal_statement: share,
     delete_statement: (node, scope) => {
@@ -174,6 +129,7 @@ export function readPython(survey: Survey, root: Syntax): void {
     followed: new Set(),
     skipped: new Set(),
     attributes: new Map(),
+    methods: new Map(),
     starred: new Set(),
     calls: 0,
   };

@@ -1,7 +1,7 @@
 // Works out strings that are built from constant pieces.
 import { bounded, hasHole, hole, longestText, table } from '../partial-text.js';
-import type { Call, Handler } from './call.js';
-import { combine, list, mostItems, number, numberOf, text, textOf, unknown } from './values.js';
+import type { Call } from './call.js';
+import { combine, list, mostItems, text, textOf, unknown } from './values.js';
 import type { Single, Text, Value } from './values.js';
 
 /** The items of a list, or the characters of a short string. */
@@ -37,7 +37,7 @@ function braceFormat(template: string, args: Single[], call: Call): Value {
   return text(filled);
 }
 
-function character(code: number | undefined): string {
+export function character(code: number | undefined): string {
   return code !== undefined && Number.isInteger(code) && code >= 0 && code <= 0x10ffff
     ? String.fromCodePoint(code)
     : hole;
@@ -75,6 +75,11 @@ const methods = table<(content: string, args: Single[], call: Call) => Value>([
     (content, [from, to, count]) => (count ? unknown : replaced(content, textOf(from), textOf(to))),
   ],
   ['format', braceFormat],
+  [
+    'substitute safe_substitute',
+    (content, _, call) =>
+      text(content.replace(/\$\{?(\w+)\}?/g, (_, key: string) => bounded(textOf(call.keywords.get(key))))),
+  ],
   ['join', (content, [parts]) => joined(content, parts)],
   [
     'split',
@@ -87,90 +92,3 @@ export function callStringMethod(receiver: Text, name: string, call: Call): Valu
   const method = methods.get(name);
   return method ? combine(call.args, (args) => method(bounded(receiver.text), args, call)) : unknown;
 }
-
-/** A function of one constant string. */
-const ofConstant =
-  (work: (content: string, call: Call) => Value): Handler =>
-  (call) =>
-    combine(call.args.slice(0, 1), ([first]) =>
-      first?.kind === 'text' && !hasHole(first.text) ? work(bounded(first.text), call) : unknown,
-    );
-
-const decoded = (content: string, encoding: 'base64' | 'hex'): Value =>
-  text(Buffer.from(content.replace(/\s/g, ''), encoding).toString('latin1'));
-
-function transcoded(content: string, call: Call): Value {
-  const codec = textOf(call.argument(1, 'encoding') ?? text('utf8'))
-    .toLowerCase()
-    .replace(/[-_]/g, '');
-  if (codec === 'hex' || codec === 'base64') return decoded(content, codec);
-  if (codec !== 'rot13') return /^(utf8|ascii|latin1)$/.test(codec) ? text(content) : unknown;
-  return text(
-    content.replace(/[a-z]/gi, (mark) => character(mark.charCodeAt(0) + (/[a-m]/i.test(mark) ? 13 : -13))),
-  );
-}
-
-function bytesOf([source]: Single[]): Value {
-  if (source?.kind === 'list') return text(source.items.map((item) => character(numberOf(item))).join(''));
-  return source?.kind === 'text' ? text(source.text) : unknown;
-}
-
-function listFrom(call: Call, arrange: (items: Value[]) => Value[]): Value {
-  const items = itemsOf(call.args[0]);
-  return items === undefined ? unknown : list(arrange(items));
-}
-
-export const stringFunctions = table<Handler>([
-  [
-    'builtins.str os.fspath os.fsencode os.fsdecode',
-    (call) => combine(call.args, ([first]) => text(textOf(first))),
-  ],
-  ['builtins.chr', (call) => combine(call.args, ([code]) => text(character(numberOf(code))))],
-  ['builtins.ord', ofConstant((content) => number(content.codePointAt(0) ?? 0))],
-  ['builtins.bytes builtins.bytearray', (call) => combine(call.args, bytesOf)],
-  [
-    'builtins.list builtins.tuple builtins.sorted builtins.set',
-    (call) => listFrom(call, (items) => [...items]),
-  ],
-  ['builtins.reversed', (call) => listFrom(call, (items) => items.toReversed())],
-  ['builtins.enumerate', (call) => listFrom(call, (items) => items.map((item) => list([unknown, item])))],
-  [
-    'builtins.dict',
-    (call) => (call.args.length > 0 ? unknown : { kind: 'map', entries: new Map(call.keywords) }),
-  ],
-  [
-    'builtins.bytes.fromhex builtins.bytearray.fromhex binascii.unhexlify binascii.a2b_hex base64.b16decode',
-    ofConstant((content) => decoded(content, 'hex')),
-  ],
-  [
-    'base64.b64decode base64.urlsafe_b64decode base64.standard_b64decode base64.decodebytes binascii.a2b_base64',
-    ofConstant((content) => decoded(content, 'base64')),
-  ],
-  ['codecs.decode', ofConstant(transcoded)],
-  [
-    'urllib.parse.unquote',
-    ofConstant((content) =>
-      text(content.replace(/%([\da-f]{2})/gi, (_, hex: string) => character(parseInt(hex, 16)))),
-    ),
-  ],
-  [
-    'urllib.parse.urljoin',
-    (call) =>
-      combine(call.args, ([base, rest]) =>
-        text(/^\w+:\/\//.test(textOf(rest)) ? textOf(rest) : `${textOf(base)}/${hole}`),
-      ),
-  ],
-  [
-    'shlex.quote',
-    (call) => combine(call.args, ([word]) => text(`'${textOf(word).replaceAll("'", `'"'"'`)}'`)),
-  ],
-  [
-    'shlex.split',
-    (call) =>
-      combine(call.args, ([line]) => {
-        const found = bounded(textOf(line)).match(/(?:"[^"]*"|'[^']*'|[^\s"'])+/g) ?? [];
-        return list(found.map((word) => text(word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2'))));
-      }),
-  ],
-  ['textwrap.dedent', (call) => call.args[0]],
-]);

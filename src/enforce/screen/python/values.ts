@@ -29,6 +29,8 @@ export type Single =
   | { kind: 'list'; items: Value[] }
   | { kind: 'map'; entries: Map<string, Value> }
   | { kind: 'method'; receiver: Single; name: string }
+  /** An object of one of the code's own classes. */
+  | { kind: 'instance'; className: string }
   | Routine;
 
 export type Value = Single | { kind: 'either'; options: Single[] };
@@ -51,6 +53,7 @@ export const optionsOf = (value: Value): Single[] => (value.kind === 'either' ? 
 function identityOf(value: Single): unknown {
   if (value.kind === 'text') return value.isPath ? `/${value.text}` : `'${value.text}`;
   if (value.kind === 'number') return value.number;
+  if (value.kind === 'instance') return `${value.className}{}`;
   return value.kind === 'name' ? value.name : value;
 }
 

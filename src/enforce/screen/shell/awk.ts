@@ -63,6 +63,7 @@ function checkProgram(survey: Survey, program: Word, variables: Map<string, stri
     if ((token === '>' || token === '>>') && depth === printDepth)
       usesFile(survey, program, 'write', textFrom(index + 1));
     if (token === '<' && index - getlineAt <= 2) usesFile(survey, program, 'read', textFrom(index + 1));
+    if (token === 'ARGV' && tokens[index + 4] === '=') usesFile(survey, program, 'read', textFrom(index + 5));
     if (token === 'ENVIRON')
       survey.add(program, { kind: 'variable', name: next === '[' ? textFrom(index + 2) : '*' });
     if (token === '@' && next === 'load')

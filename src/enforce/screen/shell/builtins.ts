@@ -1,15 +1,16 @@
 // The commands that change or read the shell's own state.
-import { hasHole, hole, table } from '../partial-text.js';
+import { bounded, hasHole, hole, table } from '../partial-text.js';
 import type { Syntax } from '../syntax.js';
 import { runsScript } from './interpreters.js';
 import { parseArguments, usesFiles, type Invocation, type Word } from './invocation.js';
-import type { Shell } from './state.js';
-import { visit } from './statements.js';
+import { distinct, type Shell } from './state.js';
+import { runCommandLine, visit } from './statements.js';
 import { printf } from './text-output.js';
 
 type Builtin = (invocation: Invocation, shell: Shell, node: Syntax) => void;
 
 function runsHere(shell: Shell, code: Word): void {
+  if (code.text.startsWith(hole)) return runCommandLine(shell.survey, code.text, code);
   shell.survey.read('shell', code.text, { at: code.at, isVerbatim: false }, (_, root) => visit(root, shell));
 }
 
@@ -40,8 +41,9 @@ const readsInto =
   ({ words, stdin }, shell) => {
     const parsed = parseArguments(words, valued);
     const names = [...parsed.operands, ...parsed.valuesOf('a')];
-    const isWhole = names.length === 1 && stdin !== undefined && /^\S+$/.test(stdin.text.trim());
-    for (const { text } of names) shell.variables.set(text, [isWhole ? stdin.text.trim() : hole]);
+    const lines = names.length === 1 && stdin !== undefined ? bounded(stdin.text).trim().split('\n') : [hole];
+    for (const { text } of names)
+      shell.variables.set(text, distinct(lines.map((line) => line.trim() || hole)));
   };
 
 const listsVariables: Builtin = ({ survey, words }, shell) => {
@@ -66,7 +68,11 @@ export const shellBuiltins = table<Builtin>([
   ['cd pushd', changeDirectory],
   ['popd', ({ survey }, shell) => void (survey.directory = shell.directories.pop() ?? survey.directory)],
   ['eval', evaluate],
-  ['source .', ({ survey, words: [, script] }) => script && runsScript(survey, script)],
+  [
+    'source .',
+    ({ survey, words: [, script] }, shell) =>
+      script && runsScript(survey, script, (code) => runsHere(shell, code)),
+  ],
   [
     'trap',
     ({ words: [, code] }, shell) =>

@@ -14,7 +14,8 @@ import {
 import { sed } from './sed.js';
 import { runCommandLine } from './statements.js';
 
-export function runsScript(survey: Survey, script: Word): void {
+/** `read` screens the script, where this same code has written it. */
+export function runsScript(survey: Survey, script: Word, read: (code: Word) => void): void {
   if (/^\/dev\/(stdin|fd\/)/.test(script.text)) {
     return survey.refuse(
       script,
@@ -23,7 +24,9 @@ export function runsScript(survey: Survey, script: Word): void {
     );
   }
   survey.file(script, 'read', script.text);
-  survey.unresolved(script, 'This runs a script, which is not screened with it.');
+  const text = survey.recall(script.text);
+  if (text === undefined) survey.unresolved(script, 'This runs a script, which is not screened with it.');
+  else read({ text, at: script.at });
 }
 
 function runsInput({ survey, words: [name], stdin }: Invocation, read: (input: Input) => void): void {
@@ -38,7 +41,8 @@ function shell(invocation: Invocation): void {
   const [first, ...positional] = parsed.operands;
   if (parsed.has('--version', 'n')) return;
   if (first !== undefined && parsed.has('c')) runCommandLine(survey, first.text, first, positional);
-  else if (first !== undefined && first.text !== '-' && !parsed.has('s')) runsScript(survey, first);
+  else if (first !== undefined && first.text !== '-' && !parsed.has('s'))
+    runsScript(survey, first, (code) => runCommandLine(survey, code.text, code));
   else runsInput(invocation, (input) => runCommandLine(survey, input.text, input));
 }
 
@@ -68,7 +72,8 @@ function python(invocation: Invocation): void {
     );
     if (module.text !== 'json.tool')
       survey.unresolved(module, 'This runs a module, which is not screened with it.');
-  } else if (script !== undefined && script.text !== '-') runsScript(survey, script);
+  } else if (script !== undefined && script.text !== '-')
+    runsScript(survey, script, (written) => runsPython(survey, written));
   else runsInput(invocation, (input) => runsPython(survey, input));
 }
 
@@ -123,8 +128,9 @@ function gnuplot({ survey, words, stdin }: Invocation): void {
     words.filter(({ text }) => text !== '-persist'),
     'e',
   );
-  for (const script of parsed.operands) runsScript(survey, script);
-  for (const script of [...parsed.valuesOf('e'), ...(stdin ? [stdin] : [])]) {
+  const scripts: Word[] = [...parsed.valuesOf('e'), ...(stdin ? [stdin] : [])];
+  for (const file of parsed.operands) runsScript(survey, file, (code) => scripts.push(code));
+  for (const script of scripts) {
     for (const [, ...groups] of script.text.matchAll(
       /\bsystem[ (]*['"]([^'"\n]*)|^!(.*)|`([^`\n]*)`|(?:plot|load|output) ['"][<|]([^'"\n]*)/gm,
     )) {

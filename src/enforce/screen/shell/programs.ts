@@ -3,6 +3,7 @@ import { hasHole, hole, wordSet } from '../partial-text.js';
 import { resolvePath } from '../paths.js';
 import { interpreters } from './interpreters.js';
 import type { Invocation, Program } from './invocation.js';
+import { irregularUtilities } from './irregular.js';
 import { networkClients, unknownProgram } from './network.js';
 import { textOutput } from './text-output.js';
 import { utilities } from './utilities.js';
@@ -10,7 +11,7 @@ import { wrappers } from './wrappers.js';
 
 /** Commands that a shell carries out itself, so that they start no program. */
 const builtins =
-  wordSet(`: [ break builtin caller cd command continue coproc dirs disown echo exec exit false getopts hash
+  wordSet(`: [ { } break builtin caller cd command continue coproc dirs disown echo exec exit false getopts hash
   jobs let printf pwd return shift shopt test time times true type ulimit umask unalias wait`);
 
 const mostWrappers = 8;
@@ -19,7 +20,14 @@ let programs: ReadonlyMap<string, Program> | undefined;
 
 /** The tables are joined on first use, because their modules and this one import each other. */
 function programNamed(name: string): Program | undefined {
-  programs ??= new Map([...utilities, ...textOutput, ...interpreters(), ...wrappers, ...networkClients]);
+  programs ??= new Map([
+    ...utilities,
+    ...irregularUtilities,
+    ...textOutput,
+    ...interpreters(),
+    ...wrappers,
+    ...networkClients,
+  ]);
   return programs.get(name);
 }
 

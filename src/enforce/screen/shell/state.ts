@@ -1,5 +1,5 @@
 import { Bindings } from '../bindings.js';
-import { hole, mostOptions } from '../partial-text.js';
+import { bounded, combinations, hole, mostOptions } from '../partial-text.js';
 import type { Survey } from '../survey.js';
 import type { Syntax } from '../syntax.js';
 
@@ -11,6 +11,12 @@ export function distinct(texts: readonly string[]): string[] {
   const kept = [...new Set(texts)];
   return kept.length > mostOptions ? [...kept.slice(0, mostOptions - 1), hole] : kept;
 }
+
+/** Each text that the parts may make, side by side. */
+export const product = (parts: string[][]): string[] =>
+  parts.length === 1
+    ? (parts[0] ?? [])
+    : distinct(combinations(parts).map((pieces) => bounded(pieces.join(''))));
 
 /** What one shell process knows. */
 export class Shell {

@@ -1,19 +1,17 @@
 import { bounded, combinations, hasHole, hole } from '../partial-text.js';
 import type { Spot, Survey } from '../survey.js';
 import type { Syntax } from '../syntax.js';
-import { isFileTest, shellBuiltins } from './builtins.js';
+import { isFileTest } from './builtins.js';
+import { visitCommand, visitFunction } from './commands.js';
 import type { Input, Word } from './invocation.js';
-import { runProgram } from './programs.js';
-import { followRedirects, type Redirection } from './redirects.js';
+import { followRedirects, isRedirect, type Redirection } from './redirects.js';
 import { distinct, fieldBreak, Shell } from './state.js';
-import { expand, expandWords } from './words.js';
+import { expand, expandWords, noteGlobs } from './words.js';
 import { checkAssignment } from './wrappers.js';
 
 /** What a statement prints, where that is known. */
-type Output = string | undefined;
+export type Output = string | undefined;
 
-const mostCallsFollowed = 4;
-const isRedirect = ({ type }: Syntax): boolean => type.endsWith('_redirect');
 const piped = (text: Output, { at }: Syntax): Input => ({
   text: text ?? hole,
   at,
@@ -33,59 +31,6 @@ function assign(node: Syntax, shell: Shell): void {
     : texts;
   checkAssignment(shell, { text: name, at: node.at }, name);
   shell.variables.set(name, distinct(result));
-}
-
-function visitFunction(body: Syntax, shell: Shell, positional: string[] | undefined): Output {
-  const outer = shell.positional;
-  shell.positional = positional;
-  shell.active.add(body);
-  const output = shell.variables.branch(() => visitAll(body.named.slice(1), shell));
-  shell.active.delete(body);
-  shell.positional = outer;
-  return output;
-}
-
-function runWords(words: Word[], node: Syntax, shell: Shell, stdin: Input | undefined): Output {
-  const { survey } = shell;
-  const name = words[0]?.text ?? '';
-  const definition = shell.functions.get(name);
-  if (definition !== undefined) {
-    if (shell.active.has(definition)) return undefined;
-    if (shell.active.size >= mostCallsFollowed || !survey.afford(definition.end - definition.start)) {
-      survey.unresolved(node, 'The arguments of this call are not followed into its function.');
-      return undefined;
-    }
-    shell.followed.add(definition);
-    return visitFunction(
-      definition,
-      shell,
-      words.slice(1).map(({ text }) => text),
-    );
-  }
-  if (/^(builtin|command)$/.test(name) && shellBuiltins.has(words[1]?.text ?? ''))
-    return runWords(words.slice(1), node, shell, stdin);
-  const builtin = shellBuiltins.get(name === 'printf' && words[1]?.text === '-v' ? 'printf-v' : name);
-  if (builtin !== undefined) builtin({ survey, words, stdin }, shell, node);
-  else if (hasHole(name) && /\$\(|`/.test(node.child('name')?.text ?? '')) {
-    survey.refuse(node, 'BUILT_CODE', "This runs another program's output as a command. Name the command.");
-  } else if (name !== '') return runProgram({ survey, words, stdin });
-  return undefined;
-}
-
-function visitCommand(node: Syntax, shell: Shell, given: Redirection): Output {
-  const { stdin, extraWords } = followRedirects(node.children.filter(isRedirect), shell, given);
-  const wordNodes = node.children.filter(({ field }) => field === 'name' || field === 'argument');
-  for (const child of node.named) if (child.field === undefined && !isRedirect(child)) visit(child, shell);
-  const { directory } = shell.survey;
-  const outputs = expandWords([...wordNodes, ...extraWords], shell).map((words, variant) => {
-    if (variant > 0 && !shell.survey.afford(node.end - node.start)) {
-      shell.survey.unresolved(node, 'Not every value of these arguments is followed.');
-      return undefined;
-    }
-    shell.survey.directory = directory;
-    return runWords(words, node, shell, stdin);
-  });
-  return outputs.length === 1 ? outputs[0] : undefined;
 }
 
 /** The grammar hangs a redirection on the whole pipeline or list. It belongs to the last command. */
@@ -110,6 +55,11 @@ function visitRedirected(node: Syntax, shell: Shell, given: Redirection): Output
   if (body?.type === 'list') for (const part of body.named.slice(0, -1)) visit(part, shell);
   followRedirects(node.children.filter(isRedirect), shell, redirection);
   let output = last && visit(last, shell, redirection);
+  if (redirection.stdout !== undefined) {
+    const { path, isAppended } = redirection.stdout;
+    const before = isAppended ? `${shell.survey.recall(path) ?? ''}\n` : '';
+    shell.survey.remember(path, before + (output ?? hole));
+  }
   for (const next of redirection.following) {
     const stdin = next.field === 'right' ? undefined : piped(output, next);
     output = visit(next, shell, { stdin, extraWords: [], following: [] });
@@ -118,6 +68,7 @@ function visitRedirected(node: Syntax, shell: Shell, given: Redirection): Output
 }
 
 function visitFor(node: Syntax, shell: Shell): void {
+  noteGlobs(node.all('value'), shell);
   const values = expandWords(node.all('value'), shell).flatMap((words) =>
     words.map(({ text }) => bounded(text)),
   );

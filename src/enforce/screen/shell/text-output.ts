@@ -38,6 +38,26 @@ const filter =
     return work(bounded(stdin.text), words.map(({ text }) => text).join(' '));
   };
 
+function cat({ survey, words, stdin }: Invocation): string | undefined {
+  const { operands } = parseArguments(words, '');
+  usesFiles(survey, 'read', operands);
+  return operands.length === 0 ? stdin?.text : undefined;
+}
+
+/** Only for two plain sets of one length. */
+function tr({ words, stdin }: Invocation): string | undefined {
+  const [from = '', to = ''] = words.slice(1).map(({ text }) => text);
+  if (
+    stdin === undefined ||
+    words.length !== 3 ||
+    from.length !== to.length ||
+    /[-[\\\uFFFF]/.test(from + to) ||
+    from.length > 128
+  )
+    return undefined;
+  return [...bounded(stdin.text)].map((mark) => to[from.indexOf(mark)] ?? mark).join('');
+}
+
 const ofOperand =
   (work: (path: string, invocation: Invocation) => string): Program =>
   (invocation) =>
@@ -64,7 +84,8 @@ export const textOutput = table<Program>([
   ],
   ['realpath', ofOperand((path, { survey }) => resolvePath(survey.directory, path))],
   ['which', ofOperand((name) => name)],
-  ['cat', filter((input) => input)],
+  ['cat', cat],
+  ['tr', tr],
   ['rev', filter((input) => [...input.trimEnd()].reverse().join(''))],
   [
     'base64',

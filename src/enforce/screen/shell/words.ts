@@ -1,90 +1,9 @@
 // Expands a word as the shell would, as far as constants allow.
-import { bounded, combinations, hasHole, hole, unescaped } from '../partial-text.js';
-import { temporaryRoot } from '../paths.js';
+import { bounded, combinations, hole, unescaped } from '../partial-text.js';
 import type { Syntax } from '../syntax.js';
-import { distinct, fieldBreak, type Shell } from './state.js';
+import { expansion, variable } from './parameters.js';
+import { distinct, fieldBreak, product, type Shell } from './state.js';
 import { visit, visitAll } from './statements.js';
-
-const product = (parts: string[][]): string[] =>
-  parts.length === 1
-    ? (parts[0] ?? [])
-    : distinct(combinations(parts).map((pieces) => bounded(pieces.join(''))));
-
-function variable(name: string, node: Syntax, shell: Shell): string[] {
-  const { survey, positional } = shell;
-  const assigned = shell.variables.get(name);
-  if (assigned !== undefined) return assigned;
-  if (/^[1-9]$/.test(name)) return [positional?.[Number(name) - 1] ?? hole];
-  if (name === '@' || name === '*') return [bounded(positional?.join(fieldBreak) ?? hole)];
-  // By convention a lower-case name is the script's own, and only an upper-case one is inherited.
-  if (/^[A-Z][A-Z\d_]+$/.test(name)) survey.add(node, { kind: 'variable', name: name.slice(0, 200) });
-  const known = new Map(
-    Object.entries({
-      HOME: '~',
-      PWD: survey.directory,
-      TMPDIR: temporaryRoot,
-      IFS: ' ',
-      $: 'self',
-      BASHPID: 'self',
-      PPID: '1',
-      SHELL: 'sh',
-    }),
-  );
-  return [known.get(name) ?? hole];
-}
-
-/** `${name%suffix}` and its kin, where the pattern is plain text. */
-function edited(value: string, operator: string, [pattern = '', replacement = '']: string[]): string {
-  const isPlain = !/[*?[\uFFFF]/.test(pattern) && pattern !== '';
-  if (operator.startsWith('%') && isPlain)
-    return value.endsWith(pattern) ? value.slice(0, -pattern.length) : value;
-  if (operator.startsWith('#') && isPlain && !hasHole(value))
-    return value.startsWith(pattern) ? value.slice(pattern.length) : value;
-  if (operator === '/' && isPlain) return bounded(value.replace(pattern, () => replacement));
-  if (operator === '//' && isPlain && replacement.length < 64)
-    return bounded(value.split(pattern).join(replacement));
-  return operator === ',,' ? value.toLowerCase() : hole;
-}
-
-function expansion(node: Syntax, shell: Shell): string[] {
-  const [subject, ...rest] = node.named;
-  if (subject === undefined) return [hole];
-  const index = subject.type === 'subscript' ? subject.child('index') : undefined;
-  const key = index && expand(index, shell)[0];
-  const name = (subject.child('name') ?? subject).text.trim();
-  let values = variable(name, node, shell);
-  if (key !== undefined && key !== '@' && key !== '*') {
-    values = distinct(
-      values.flatMap((value) =>
-        /^\d+$/.test(key) ? (value.split(fieldBreak)[Number(key)] ?? hole) : value.split(fieldBreak),
-      ),
-    );
-  }
-  const operator = node.child('operator');
-  const operands = rest.map((operand) => expand(operand, shell));
-  if (operator === undefined) return values;
-  if (operator.start < subject.start) {
-    return operator.type === '!' && key === undefined
-      ? distinct(values.flatMap((each) => variable(each, node, shell)))
-      : [hole];
-  }
-  if (/^:?[-=]$/.test(operator.type)) {
-    const result =
-      name === 'TMPDIR' || operands.length === 0 ? values : distinct([...values, ...product(operands)]);
-    if (operator.type.endsWith('=')) shell.variables.set(name, result);
-    return result;
-  }
-  if (operator.type.endsWith('?')) return values;
-  return distinct(
-    values.map((value) =>
-      edited(
-        value,
-        operator.type,
-        operands.map(([first = hole]) => first),
-      ),
-    ),
-  );
-}
 
 function substitution(node: Syntax, shell: Shell): string[] {
   const { text } = node;
@@ -103,34 +22,23 @@ function backquoted(code: string, node: Syntax, shell: Shell): string[] {
 
 const expansions = new Set(['simple_expansion', 'expansion', 'command_substitution', 'arithmetic_expansion']);
 
-/** The inside of double quotes or of a here-document: literal stretches, with expansions between them. */
-export function expandQuoted(node: Syntax, shell: Shell, [start, end]: [number, number]): string[] {
+/** The inside of double quotes: literal stretches, with expansions between them. */
+function expandQuoted(node: Syntax, shell: Shell): string[] {
   const parts: string[][] = [];
-  let position = start;
+  let position = node.start + 1;
   const literalUpTo = (limit: number): void => {
-    const literal = node.source
-      .slice(position, limit)
-      .replace(/\\([$`"\\\n])|`((?:[^`\\]|\\[^])*)`/g, (_, mark?: string, code?: string) => {
-        if (code !== undefined) return backquoted(code, node, shell).join('');
-        return mark === '\n' ? '' : (mark ?? '');
-      });
-    if (literal !== '') parts.push([literal]);
+    const literal = node.source.slice(position, limit);
+    if (literal !== '') parts.push([literal.replace(/\\\n|\\([$`"\\])/g, '$1')]);
   };
   for (const child of node.children.filter(({ type }) => expansions.has(type))) {
     // The grammar counts white space before an expansion as part of it.
     literalUpTo(child.start + child.text.search(/\S/));
-    parts.push(expand(child, shell, true));
+    parts.push(expand(child, shell, true).map((value) => (shell.survey.afford(value.length) ? value : hole)));
     position = child.end;
   }
-  literalUpTo(end);
+  literalUpTo(node.end - 1);
   // The text may be a whole program, which must not be cut short.
-  return parts.every((part) => part.length === 1)
-    ? [parts.join('')]
-    : distinct(
-        combinations(parts)
-          .slice(0, 4)
-          .map((pieces) => pieces.join('')),
-      );
+  return distinct(combinations(parts).map((pieces) => pieces.join('')));
 }
 
 function braces(text: string): string[] {
@@ -158,7 +66,7 @@ export function expand(node: Syntax, shell: Shell, isQuoted = false): string[] {
     case 'ansi_c_string':
       return [unescaped(node.text.slice(2, -1))];
     case 'string':
-      return expandQuoted(node, shell, [node.start + 1, node.end - 1]);
+      return expandQuoted(node, shell);
     case 'simple_expansion':
       return parted(variable(node.text.trim().slice(1), node, shell).map(bounded));
     case 'expansion':
@@ -205,4 +113,12 @@ export function expandWords(nodes: readonly Syntax[], shell: Shell): { text: str
       return fields.filter((text) => text !== '' || fields.length === 1).map((text) => ({ text, at }));
     }),
   );
+}
+
+/** A bare pattern lists a directory, even where the names are only printed. */
+export function noteGlobs(nodes: readonly Syntax[], shell: Shell): void {
+  for (const node of nodes) {
+    if (node.type === 'word' && /^(\/|~|\.\.\/)[^*?]*[*?]/.test(node.text))
+      shell.survey.file(node, 'read', node.text);
+  }
 }

@@ -17,6 +17,7 @@ const wraps =
     runInner(invocation, parseArguments(invocation.words, valued, true).operands.slice(ownOperands));
 
 export function checkAssignment({ survey }: Pick<Invocation, 'survey'>, spot: Word, name: string): void {
+  if (name === 'PATH') survey.unresolved(spot, 'PATH is changed, so a name may stand for another program.');
   if (isLoaderVariable(name)) survey.refuse(spot, 'NATIVE_CODE', `${name} makes programs load a library.`);
 }
 
@@ -87,7 +88,7 @@ export const wrappers = table<Program>([
   ['xargs', quiet(xargs)],
   ['find', find],
   ['command', command],
-  ['nohup setsid builtin busybox coproc', wraps('')],
+  ['nohup setsid builtin busybox coproc {', wraps('')],
   ['exec', wraps('a')],
   ['time', wraps('f o')],
   ['nice', wraps('n')],
