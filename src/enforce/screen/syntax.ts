@@ -107,6 +107,12 @@ function copyTree(tree: Tree, code: string, locate: (offset: number) => number):
 /** Recovery from errors can take far longer than parsing, and its result is of no use here. */
 const mostStepsInError = 50;
 
+/**
+ * The grammars read some stretches again for each token in them, such as a long run of indented comments.
+ * Handing the text over in chunks lets that work be counted, and stopped.
+ */
+const chunkLength = 1024;
+
 function parseWith(parser: Parser, language: Language, code: string, origin: Origin): Parsed {
   const locate = (offset: number): number => origin.at + (origin.isVerbatim ? offset : 0);
   const broken = (offset: number): Parsed => {
@@ -122,14 +128,24 @@ function parseWith(parser: Parser, language: Language, code: string, origin: Ori
   if (flood !== undefined) return { rule: 'TOO_DEEP', message: tooDeep, at: locate(flood) };
 
   const errorOffsets: number[] = [];
-  const tree = parser.parse(code, null, {
+  let allowance = 16 * code.length + 2_000_000;
+  let stalledAt: number | undefined;
+  const chunkAt = (offset: number): string => {
+    allowance -= chunkLength;
+    if (allowance < 0) stalledAt ??= offset;
+    return stalledAt === undefined ? code.slice(offset, offset + chunkLength) : '';
+  };
+  const tree = parser.parse(chunkAt, null, {
     progressCallback: ({ hasError, currentOffset }) =>
       // The offset counts the bytes of UTF-16.
       hasError && errorOffsets.push(currentOffset / 2) > mostStepsInError,
   });
-  if (tree === null) {
+  if (tree === null || stalledAt !== undefined) {
+    tree?.delete();
     parser.reset();
-    return broken(errorOffsets[0] ?? 0);
+    if (stalledAt === undefined) return broken(errorOffsets[0] ?? 0);
+    const message = 'Parsing takes too much work here. Shorten this line, or this run of comments.';
+    return { rule: 'TOO_LARGE', message, at: locate(Math.min(stalledAt, code.length)) };
   }
   try {
     return tree.rootNode.hasError ? broken(firstError(tree.rootNode)) : copyTree(tree, code, locate);
