@@ -5,6 +5,7 @@ import { InputError } from '../model/errors.js';
 import { readManifest } from '../target/manifest.js';
 import { defineCommand, exitCodes } from './command.js';
 import { print, printJson } from './output.js';
+import { singleOption } from './single-option.js';
 
 export default defineCommand({
   options: (parser) =>
@@ -15,17 +16,8 @@ export default defineCommand({
         demandOption: true,
         describe: "Python or shell files, or the folder of a Python server's source",
       })
-      .option('manifest', {
-        type: 'string',
-        requiresArg: true,
-        describe: 'The manifest that the code may not exceed',
-      })
-      .option('tool', {
-        type: 'string',
-        requiresArg: true,
-        implies: 'manifest',
-        describe: "Only this tool's capabilities",
-      })
+      .option('manifest', singleOption('manifest', 'The manifest that the code may not exceed'))
+      .option('tool', { ...singleOption('tool', "Only this tool's capabilities"), implies: 'manifest' })
       .option('module', {
         type: 'string',
         array: true,
@@ -43,8 +35,8 @@ export default defineCommand({
       .option('json', { type: 'boolean', conflicts: 'format', describe: 'The same as --format json' }),
 
   async run({ files, manifest, tool, module = [], language, format, json }) {
-    if ([manifest, tool, language, format].some(Array.isArray))
-      throw new InputError('USAGE', 'Give each option once.');
+    if ([language, format].some(Array.isArray))
+      throw new InputError('USAGE', 'Give --language and --format once each.');
     const against = {
       manifest: manifest === undefined ? undefined : readManifest(manifest),
       tool,

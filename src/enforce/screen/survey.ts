@@ -85,8 +85,8 @@ export class Survey {
   changeDirectory(spot: Spot, path: string): void {
     if (!path.startsWith(hole)) this.file(spot, 'read', path);
     const reached = resolvePath(this.directory, path);
- // Every later path is walked from here, so a long one would make each of them costly.
- this.directory = reached.length > 256 ? hole : reached;
+    // Every later path is walked from here, so a long one would make each of them costly.
+    this.directory = reached.length > 256 ? hole : reached;
   }
 
   host(spot: Spot, host: string, port?: number): void {

@@ -80,7 +80,9 @@ export class Scope {
       parent.bindings.branch(() => parent.bind(identifier, value));
     }
     this.bindings.set(identifier, value);
-    if (this.owner?.isBody) this.module.attributes.set(`${this.owner.className}.${identifier}`, value);
+    // A method is found by its name instead, so that `self` is passed to it.
+    if (this.owner?.isBody && value.kind !== 'routine')
+      this.module.attributes.set(`${this.owner.className}.${identifier}`, value);
   }
 
   private outer(identifier: string): Value {
