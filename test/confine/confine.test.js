@@ -267,7 +267,7 @@ t.test('a machine that refuses namespaces is reported', linux, async (t) => {
 t.test('a manifest that a tool can rewrite is pointed out', linux, async (t) => {
   t.match(await confine(granting(t, ({ root }) => [everything(root)]).manifest, ['true']), {
     exitCode: 0,
-    stderr: /rewrite this manifest/,
+    stderr: /rewrite .*manifest.json/,
   });
 });
 

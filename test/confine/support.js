@@ -34,10 +34,10 @@ export const confine = (manifest, command, options) =>
   fenceline(['confine', manifest, '--', ...command], options);
 
 /** A real MCP client on `fenceline serve`. */
-export async function connect(t, manifest, { env, mode = 'legacy' } = {}) {
+export async function connect(t, manifest, { env, args = [], mode = 'legacy' } = {}) {
   const transport = new StdioClientTransport({
     command: process.execPath,
-    args: [cliPath, 'serve', manifest],
+    args: [cliPath, 'serve', manifest, ...args],
     env,
     stderr: 'pipe',
   });

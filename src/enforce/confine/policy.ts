@@ -1,7 +1,8 @@
 // Reads a manifest, and plans the confinement of its tools.
 import { resolve } from 'node:path';
 import { InputError, type Place } from '../../model/errors.js';
-import type { Boundary } from '../../model/schemas/boundary.js';
+import type { Boundary, StorageGrant } from '../../model/schemas/boundary.js';
+import type { Contract } from '../../model/schemas/contract.js';
 import { boundaryForTool, readManifest, type Manifest } from '../../target/manifest.js';
 import type { Objections } from './file-rules.js';
 import { inspectKernel } from './kernel.js';
@@ -10,6 +11,8 @@ import { checkGrantLinks, grantOver } from './reach.js';
 
 export interface PolicySource {
   manifest: string;
+  /** The file of a contract, which narrows the manifest. */
+  contract?: string;
   environment: NodeJS.ProcessEnv;
   /** Takes a line for the operator. None is given twice. */
   warn(text: string): void;
@@ -17,9 +20,12 @@ export interface PolicySource {
 
 export interface Policy {
   manifest: Manifest;
+  contract?: Contract;
   warn(text: string): void;
   /** With no tool, the union of them all. */
   boundaryFor(tool: string | undefined): Boundary;
+  /** The granted path through which some tool can change `path`, or with `toRead`, change or read it. */
+  grantOver(path: string, toRead?: boolean): string | undefined;
   /** `place` is where the manifest names the command. */
   plan(boundary: Boundary, command: string, cwd: string, place?: Place): Plan;
 }
@@ -52,18 +58,36 @@ export async function loadPolicy(source: PolicySource): Promise<Policy> {
     said.add(text);
   };
   const objections = objectionsFor(manifest, warn);
-  checkGrantLinks(manifest, objections);
-  const holder = grantOver(manifest, resolve(source.manifest));
-  if (holder !== undefined) {
+  const contracts = source.contract === undefined ? undefined : await import('../contract/load.js');
+  const contract = source.contract === undefined ? undefined : contracts?.loadContract(source.contract);
+  const scratch: StorageGrant[] = contract?.scratch ? [{ path: contract.scratch, access: 'read-write' }] : [];
+  const storage = [...manifest.boundary.storage, ...scratch];
+  checkGrantLinks(storage, objections);
+  for (const file of [source.manifest, source.contract ?? []].flat()) {
+    const holder = grantOver(storage, resolve(file));
+    if (holder === undefined) continue;
     objections.note(
       holder,
-      `A tool can rewrite this manifest through ${holder}, and so widen the next start. Move it out.`,
+      `A tool can rewrite ${file} through ${holder}, and so widen the next start. Move it out.`,
     );
   }
+
+  function boundaryFor(tool: string | undefined): Boundary {
+    const declared = boundaryForTool(manifest, tool);
+    if (contracts === undefined || contract === undefined) return declared;
+    const { boundary, withheld } = contracts.underContract(contract, declared, tool);
+    for (const capability of withheld) {
+      warn(`${source.contract} NOTE The contract withholds ${capability}${tool ? ` from "${tool}"` : ''}.`);
+    }
+    return boundary;
+  }
+
   return {
     manifest,
+    contract,
     warn,
-    boundaryFor: (tool) => boundaryForTool(manifest, tool),
+    boundaryFor,
+    grantOver: (path, toRead) => grantOver(storage, path, toRead),
     plan: (boundary, command, cwd, place) =>
       planConfinement(boundary, command, {
         kernel,

@@ -3,8 +3,8 @@ import { existsSync, realpathSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import type { StorageGrant } from '../../model/schemas/boundary.js';
 import { ancestorsOf, operationsOf } from '../../target/manifest/boundary.js';
-import type { Manifest } from '../../target/manifest.js';
 import { isWithin, type Objections } from './file-rules.js';
 
 /** Where a path leads, or would once it is created. */
@@ -18,10 +18,9 @@ const stepsTo = (path: string): string[] => [
   realLocation(path),
 ];
 
-/** The granted path through which some tool can change `path`, or with `toRead`, change or read it. */
-export function grantOver(manifest: Manifest, path: string, toRead = false): string | undefined {
+export function grantOver(storage: StorageGrant[], path: string, toRead = false): string | undefined {
   const steps = stepsTo(path);
-  return manifest.boundary.storage.find((grant) => {
+  return storage.find((grant) => {
     const granted = realLocation(grant.path);
     if (operationsOf(grant).join() === 'read') return toRead && isWithin(realLocation(path), granted);
     return steps.some((step) => isWithin(step, granted));
@@ -29,8 +28,7 @@ export function grantOver(manifest: Manifest, path: string, toRead = false): str
 }
 
 /** A tool that can make links in a directory decides where a grant beneath it leads at the next start. */
-export function checkGrantLinks(manifest: Manifest, objections: Objections): void {
-  const { storage } = manifest.boundary;
+export function checkGrantLinks(storage: StorageGrant[], objections: Objections): void {
   const open = storage
     .filter((grant) => operationsOf(grant).includes('create'))
     .map(({ path }) => realLocation(path));

@@ -3,8 +3,7 @@ import { appendFileSync, closeSync, constants, openSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { errorCodeOf, InputError } from '../../model/errors.js';
 import { plainText } from '../../model/plain-text.js';
-import type { Manifest } from '../../target/manifest.js';
-import { grantOver } from '../confine/reach.js';
+import type { Policy } from '../confine/policy.js';
 
 export interface AuditLog {
   /** Throws where the line could not be written. */
@@ -36,10 +35,10 @@ function cleaned(value: unknown, secrets: [string, string][], level = 0): unknow
   return Array.isArray(value) ? kept.map(([, item]) => item) : Object.fromEntries(kept);
 }
 
-function openLog(manifest: Manifest, log: string): number {
+function openLog({ manifest, grantOver }: Policy, log: string): number {
   const file = resolve(dirname(manifest.document.file), log);
   const place = manifest.document.placeOf(['audit', 'log']);
-  const holder = grantOver(manifest, file, true);
+  const holder = grantOver(file, true);
   if (holder !== undefined) {
     throw new InputError(
       'AUDIT_IN_REACH',
@@ -57,15 +56,16 @@ function openLog(manifest: Manifest, log: string): number {
 
 /** Without `audit.log`, the lines go to `fallback`. */
 export function openAuditLog(
-  manifest: Manifest,
+  policy: Policy,
   environment: NodeJS.ProcessEnv,
   fallback: (line: string) => void,
 ): AuditLog {
+  const { manifest } = policy;
   const secrets = manifest.boundary.credentials
     .map(({ variable }): [string, string] => [variable, environment[variable] ?? ''])
     .filter(([, secret]) => secret.length >= shortestSecret)
     .sort(([, a], [, b]) => b.length - a.length);
-  const descriptor = manifest.audit && openLog(manifest, manifest.audit.log);
+  const descriptor = manifest.audit && openLog(policy, manifest.audit.log);
   return {
     record(entry) {
       const line = plainText(JSON.stringify(cleaned(entry, secrets)));

@@ -12,13 +12,13 @@ export async function serve(
   { environment, say }: { environment: NodeJS.ProcessEnv; say(line: string): void },
 ): Promise<void> {
   const { manifest } = policy;
-  const log = openAuditLog(manifest, environment, say);
+  const log = openAuditLog(policy, environment, say);
   const pool = new LauncherPool();
   let calls: Calls | undefined;
   try {
     // The launchers start while the SDK loads.
     const [tools, { answerClient }] = await Promise.all([prepareTools(policy, pool), import('./server.js')]);
-    calls = new Calls(tools, log, { manifest: manifest.digest });
+    calls = new Calls(tools, log, { manifest: manifest.digest, contract: policy.contract?.digest });
     await answerClient({ name: manifest.name, version: manifest.version }, calls, connection, say);
   } finally {
     await pool.close();
