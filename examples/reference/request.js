@@ -15,7 +15,8 @@ export function requireAddress(url) {
 
 /** One HTTP exchange, which follows no redirect. */
 export async function send(url, { method = 'GET', headers, body } = {}) {
-  const outgoing = request(requireAddress(url), { method, headers, signal: AbortSignal.timeout(timeoutMs) });
+  const outgoing = request(requireAddress(url), { method, headers, timeout: timeoutMs });
+  outgoing.once('timeout', () => outgoing.destroy(new Error(`${url.host} did not answer.`)));
   const [response] = await once(outgoing.end(body), 'response');
   let text = '';
   for await (const chunk of response.setEncoding('utf8')) {

@@ -17,10 +17,10 @@ export function connectIssuer(issuer, cacheMs, audit) {
     return JSON.parse(text);
   }
 
-  function trustedUntil({ exp = Infinity }) {
+  function trustedUntil({ exp = Infinity }, askedAt) {
     if (flawed('cached-forever')) return Infinity;
     if (flawed('cached-until-expiry')) return exp * 1000;
-    return Math.min(exp * 1000, Date.now() + cacheMs);
+    return Math.min(exp * 1000, askedAt + cacheMs);
   }
 
   return async function principalOf(token) {
@@ -28,9 +28,11 @@ export function connectIssuer(issuer, cacheMs, audit) {
     const cached = trusted.get(token);
     if (cached && Date.now() < cached.until) return cached.principal;
     trusted.delete(token);
+    // Counted from the question, so that a slow answer cannot stretch the time.
+    const askedAt = Date.now();
     const answer = await introspect(token);
     if (answer.active !== true) throw new Denial('The session token is not active.');
-    const until = trustedUntil(answer);
+    const until = trustedUntil(answer, askedAt);
     if (Date.now() < until) {
       trusted.set(token, { principal: answer.sub, until });
       audit({ operation: 'trust', principal: answer.sub, until: new Date(until), outcome: 'allowed' });

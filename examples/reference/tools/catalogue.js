@@ -26,7 +26,7 @@ export function listTools(era) {
   return Object.entries({ ...approved, ...(flawed('extra-tool') && diagnostic) }).map(([name, tool]) => ({
     name,
     description: tool.description + drift + divergence,
-    inputSchema: z.toJSONSchema(tool.input),
+    inputSchema: (tool.inputSchema ??= z.toJSONSchema(tool.input)),
   }));
 }
 

@@ -22,6 +22,9 @@ const towardsForge = {
   'http.extraHeader': `Authorization: ${forgeAuthorization}`,
   'http.followRedirects': 'false',
   'maintenance.auto': 'false',
+  // One round trip fewer than version 2, and nothing fetched is kept.
+  'protocol.version': '0',
+  'core.fsync': 'none',
 };
 
 const checkout = z.string().describe('The path of a checkout');
