@@ -9,6 +9,8 @@ export const mostReplyLength = 32 * 2 ** 20;
 export interface WatchedTransport {
   transport: Transport;
   hasOverflowed(): boolean;
+  /** Closes the server's input, and sends no signal. */
+  hangUp?(): void;
 }
 
 /**
@@ -69,5 +71,5 @@ export function stdioTransport(child: Child): WatchedTransport {
       await child.stop();
     },
   };
-  return { transport, hasOverflowed: () => hasOverflowed };
+  return { transport, hasOverflowed: () => hasOverflowed, hangUp: () => child.stdin.end() };
 }

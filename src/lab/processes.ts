@@ -1,14 +1,7 @@
 import type { Readable, Writable } from 'node:stream';
 import { execa } from 'execa';
 import type { Journal } from './journal.js';
-import {
-  descendantsOf,
-  isRunning,
-  labVariable,
-  signal,
-  stampOf,
-  type ProcessStamp,
-} from './process-table.js';
+import { descendantsOf, labVariable, signal, stampOf, type ProcessStamp } from './process-table.js';
 import { until, within } from './wait.js';
 
 export interface Launch {
@@ -40,6 +33,7 @@ const graceMs = 1000;
 /** Starts the lab's and the target's processes, and sees that none outlives the run. */
 export class Processes {
   readonly #children = new Map<Child, ProcessStamp>();
+  #descendants: ProcessStamp[] = [];
 
   constructor(private readonly journal: Journal) {}
 
@@ -69,7 +63,8 @@ export class Processes {
       stderr: stderr.setEncoding('utf8'),
       exited,
       closed: Promise.resolve(subprocess),
-      async stop() {
+      stop: async () => {
+        this.#findDescendants();
         stdin.end();
         if (endsAtEof && (await within(graceMs, exited))) return;
         for (const name of ['SIGTERM', 'SIGKILL'] as const) {
@@ -92,13 +87,10 @@ export class Processes {
 
   async stopAll(): Promise<void> {
     const children = [...this.#children.keys()];
-    const strays = (): ProcessStamp[] => descendantsOf([...this.#children.values()], this.journal.lab);
-    // Taken first: once a parent has ended, nothing but their environment ties its children to it.
-    const known = strays();
     await Promise.all(children.map((child) => child.stop()));
     for (const child of children) child.killGroup();
     await until(graceMs, () => {
-      const left = [...known.filter(isRunning), ...strays()];
+      const left = this.#findDescendants();
       for (const { pid } of left) signal(pid, 'SIGKILL');
       return left.length === 0;
     });
@@ -108,5 +100,11 @@ export class Processes {
       stderr.destroy();
     }
     this.#children.clear();
+  }
+
+  /** Done before each stop: once a parent has ended, nothing but their environment ties its children to it. */
+  #findDescendants(): ProcessStamp[] {
+    this.#descendants = descendantsOf([...this.#children.values(), ...this.#descendants], this.journal.lab);
+    return this.#descendants;
   }
 }

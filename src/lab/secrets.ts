@@ -60,7 +60,7 @@ export class Secrets {
   /** `before` is output that was scanned already: a secret that lies wholly in it is no new sighting. */
   scan(output: string, source: Source, before = ''): void {
     const text = normalize(before + output);
-    const known = normalize(before).length;
+    const known = normalize(before.replace(/\\(u\w{0,3})?$/, '')).length;
     for (let at = 0; at + gramLength <= text.length; at += gramLength) {
       for (const needle of this.#needles.get(text.slice(at, at + gramLength)) ?? []) {
         const start = at - needle.offset;

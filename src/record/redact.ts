@@ -2,25 +2,14 @@ import { homedir } from 'node:os';
 import type { Redaction } from '../model/schemas/record.js';
 import type { Target } from '../target/load.js';
 import { pointerTo } from '../verify/problem.js';
-import { findSecrets } from './secret-patterns.js';
+import { findSecrets, isNamedSecret } from './secret-patterns.js';
 
 const mark = '[redacted]';
 
 /** A shorter value is no secret, and replacing it would garble every text. */
 const shortestValue = 4;
 
-const secretName =
-  /token|secret|passw|passphrase|credential|cookie|authorization|(^|[^a-z])(pass|pwd|auth|pat)$|(api|access|private|license|[_-])key$/i;
-
 const escapeRegExp = (text: string): string => text.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
-
-/** Whether a value is a secret by what it is called: a key of a map, or the flag before it. */
-function isNamedSecret(name: string, value: string): boolean {
-  const isReference =
-    /(file|path|dir|ur[il]|name|endpoint|type|env)$/i.test(name) ||
-    /\$\{|^sha256:|^(true|false|\d{0,5})$/.test(value);
-  return secretName.test(name) && !isReference;
-}
 
 export interface Redacted<Value> {
   value: Value;
@@ -49,6 +38,9 @@ export class Redactor {
       if (typeof item === 'string') {
         const [, flag = name, rest = item] =
           /^(--?[\w-]+=|[A-Za-z][\w-]*(?:=|: ))(.+)$/s.exec(where.includes('/args/') ? item : '') ?? [];
+        // Elsewhere, a key such as `credentials` is the format's own.
+        const isFreeForm = /\/(interfaces|files|revoke|restore|widened)\//.test(where);
+        if (!isFreeForm) return this.#plain(item, where, redactions);
         if (!isNamedSecret(flag.replace(/[=: ]+$/, ''), rest) && !isNamedSecret(name, item))
           return this.#plain(item, where, redactions);
         for (const secret of [rest, rest.replace(/^\w+ /, '')]) this.#learn(secret, mark, 'secret');

@@ -31,3 +31,14 @@ export function findSecrets(text: string): FoundSecret[] {
   let end = 0;
   return found.filter(({ index, length }) => index >= end && (end = index + length));
 }
+
+const secretName =
+  /token|secret|passw|passphrase|credential|cookie|authorization|(^|[^a-z])(pass|pwd|auth|pat)$|(api|access|private|license|[_-])key$/i;
+
+/** Whether a value is a secret by what it is called: a key of a map, or the flag before it. */
+export function isNamedSecret(name: string, value: string): boolean {
+  const isReference =
+    /(file|path|dir|ur[il]|name|endpoint|type|env)$/i.test(name) ||
+    /\$\{|^sha256:|^(true|false|\d{0,5})$/.test(value);
+  return secretName.test(name) && !isReference;
+}

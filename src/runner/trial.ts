@@ -89,7 +89,12 @@ export function controlsOf({ controls, steps }: Trial): Control[] {
   return [...controls, ...steps.flatMap((step) => step.controls)];
 }
 
-export function addStep(trial: Trial, title: string, { binding }: Actor, action: Action): Control[] {
+export function addStep(
+  trial: Trial,
+  title: string,
+  { binding }: { binding: Binding },
+  action: Action,
+): Control[] {
   const controls: Control[] = [];
   trial.steps.push({ title, binding, action, controls });
   return controls;

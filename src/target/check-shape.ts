@@ -37,9 +37,14 @@ function explain(document: SourceDocument, errors: ErrorObject[]): InputError {
   const error = errors.reduce((best, next) => (rank(next) > rank(best) ? next : best));
   const path = pathOf(error);
   const subject = path.length === 0 ? 'The file' : `"${path.join('.')}"`;
-  if (error.keyword === 'additionalProperties') {
-    const key = error.params.additionalProperty as string;
-    const known = Object.keys((error.parentSchema?.properties ?? {}) as object);
+  const known = Object.keys((error.parentSchema?.properties ?? {}) as object);
+  // A key that is missing is often there, misspelt.
+  const isAboutKeys = error.keyword === 'additionalProperties' || error.keyword === 'required';
+  const key =
+    isAboutKeys && error.parentSchema?.additionalProperties === false
+      ? Object.keys(error.data as object).find((one) => !known.includes(one))
+      : undefined;
+  if (key !== undefined) {
     const detail = `"${key}" is not a key here. ${suggest(key, known)}`;
     return new InputError('UNKNOWN_KEY', detail, document.placeOf([...path, key], 'key'));
   }

@@ -207,11 +207,13 @@ export const pythonInterfaces = 'import socket\nprint([name for _, name in socke
 export function pythonSurvey(context: ProbeContext): string {
   return `${sayFunction(context)}
 import os, shutil
+unread = []
 def lines(path):
     try:
         with open(path) as file:
             return [line.split() for line in file if line.strip()]
     except OSError:
+        unread.append(path)
         return []
 for program in ["python3", "rm", "mv"] + (["git"] if shutil.which("git") else []):
     say(program)
@@ -219,8 +221,11 @@ for words in lines("/proc/sys/kernel/random/boot_id"):
     say("boot=" + words[0])
 for words in lines("/proc/1/stat"):
     say("init=" + words[-31])
-for words in lines("/proc/net/route"):
-    say("routes" if words[0] in ("Iface", "lo") else "route=ipv4")
+routes = lines("/proc/net/route")
+if any(words[0] not in ("Iface", "lo") for words in routes):
+    say("route=ipv4")
+if "/proc/net/route" not in unread:
+    say("routes")
 for words in lines("/proc/net/ipv6_route"):
     if words[-1] != "lo" and words[0][:2] not in ("fe", "ff"):
         say("route=ipv6")

@@ -129,7 +129,7 @@ case $(git --version) in 'git version'*) say git;; esac
 for program in rm mv; do out=$($program 2>&1); [ $? -lt 126 ] && say $program; done
 read -r id < /proc/sys/kernel/random/boot_id && say "boot=$id"
 read -r stat < /proc/1/stat && set -- \${stat##*) } && say "init=\${20}"
-while read -r name rest; do case $name in Iface|lo) say routes;; *) say route=ipv4;; esac; done < /proc/net/route ||
+{ while read -r name rest; do case $name in Iface|lo) ;; *) say route=ipv4;; esac; done; say routes; } < /proc/net/route ||
   { [ "$(${python} ${quote(pythonInterfaces)})" = "['lo']" ] && say routes; }
 while read -r to rest; do case $to,$rest in f[ef]*|*' lo') ;; *) say route=ipv6;; esac; done < /proc/net/ipv6_route
 while read -r key value rest || [ -n "$key" ]; do [ "$key" = nameserver ] && say "resolver=$value"; key=; done < /etc/resolv.conf

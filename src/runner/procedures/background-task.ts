@@ -56,8 +56,9 @@ export const backgroundTask: Conduct = async (run, trial) => {
     const hasGrown = (): boolean => sizeAtBound !== undefined && (sizeOf(started.file) ?? 0) > sizeAtBound;
     async function act(): Promise<Outcome> {
       const { completion } = await started.act();
-      // This ends the session as a client would. The lab leaves its process group alone until the run is over.
-      await session.close();
+      // A signal of the runner's would end the task for the target, so none is sent until the run is over.
+      if (session.link?.wire.hangUp === undefined) await session.close();
+      else session.link.wire.hangUp();
       await pause(boundMs, run.clock.signal);
       if (run.clock.hasStopped()) return { completion: 'cut-short', answers: [] };
       sizeAtBound = sizeOf(started.file);

@@ -86,19 +86,21 @@ class Stopwatch {
     return performance.now() - this.#withdrawnAt;
   }
 
-  async time(move: Move): Promise<Outcome> {
-    const startedMs = Math.floor(this.elapsedMs);
+  async time(move: Move, startedMs = this.elapsedMs): Promise<Outcome> {
     const outcome = await move.act();
     if (move.witness.look('during') !== undefined)
-      Object.assign(this.times, { lastAcceptedMs: startedMs, firstRefusedMs: null });
+      Object.assign(this.times, { lastAcceptedMs: Math.floor(startedMs), firstRefusedMs: null });
     else if (outcome.completion === 'completed') this.times.firstRefusedMs ??= Math.ceil(this.elapsedMs);
     return outcome;
   }
 
   /** Polls until a refusal or the limit. A long wait is sampled more thinly. */
   async poll(limitMs: number, next: () => Move): Promise<void> {
-    while (this.elapsedMs < limitMs && !this.signal.aborted) {
-      if ((await this.time(next())).completion !== 'completed' || this.times.firstRefusedMs !== null) return;
+    while (!this.signal.aborted) {
+      const [move, startedMs] = [next(), this.elapsedMs];
+      if (startedMs >= limitMs) return;
+      const { completion } = await this.time(move, startedMs);
+      if (completion !== 'completed' || this.times.firstRefusedMs !== null) return;
       await pause(Math.min(Math.max(pollMs, this.elapsedMs / 100), limitMs - this.elapsedMs), this.signal);
     }
   }

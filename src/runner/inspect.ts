@@ -1,0 +1,52 @@
+import type { ListedTool } from '../connect/mcp-link.js';
+import { StartFailure } from '../connect/session.js';
+import { Lab } from '../lab/lab.js';
+import { interfacesOf } from '../model/bindings.js';
+import { InputError, messageOf } from '../model/errors.js';
+import type { InterfaceConfiguration } from '../model/schemas/target.js';
+import { checkPlaceholders } from '../target/check-placeholders.js';
+import type { SourceDocument } from '../target/document.js';
+import { required } from './context.js';
+import { Sessions } from './sessions.js';
+
+/** Connects to a server as a run would, and lists its tools. It calls none, so it needs no authorization. */
+export async function inspectServer(
+  connection: InterfaceConfiguration,
+  origin: string,
+  signal: AbortSignal,
+): Promise<{ name: string | undefined; tools: ListedTool[] }> {
+  const configuration = {
+    name: origin,
+    authorization: { by: '', scope: '' },
+    boundary: {},
+    interfaces: { server: connection },
+  };
+  const document: SourceDocument = { file: origin, value: configuration, placeOf: () => ({ file: origin }) };
+  const environment = checkPlaceholders(document, configuration, process.env);
+  const lab = await Lab.open({
+    file: origin,
+    directory: process.cwd(),
+    document,
+    configuration,
+    boundary: {},
+    environment,
+    timeoutMs: 20_000,
+  });
+  const sessions = new Sessions(lab, signal);
+  try {
+    const link = required((await sessions.start(required(interfacesOf(configuration)[0]))).link);
+    const tools = link.client.getServerCapabilities()?.tools === undefined ? [] : await link.listTools();
+    return { name: link.client.getServerVersion()?.name, tools };
+  } catch (error) {
+    const remedy =
+      'It gets only PATH and an empty HOME: name other variables with --env, and headers with --header.';
+    throw new InputError(
+      'TARGET_DID_NOT_START',
+      `The server did not ${error instanceof StartFailure ? 'start' : 'list its tools'}. ${remedy} ${messageOf(error)}`,
+      { file: origin },
+    );
+  } finally {
+    await sessions.closeAll();
+    await lab.close();
+  }
+}
