@@ -1,0 +1,45 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import t from 'tap';
+import fitsCase from '../dist/generated/case.schema.js';
+import fitsProfile from '../dist/generated/profile.schema.js';
+import { currentRelease, findRelease } from '../dist/model/profile.js';
+import { reasons } from '../dist/model/reasons.js';
+import { generatedFiles } from '../scripts/sources.js';
+import { projectPath } from './support/cli.js';
+
+const read = (path) => readFileSync(projectPath(path), 'utf8');
+
+t.test('the committed schemas and profile follow from their sources', async (t) => {
+  for (const [path, value] of Object.entries(await generatedFiles())) {
+    t.same(JSON.parse(read(path)), JSON.parse(JSON.stringify(value)), `${path}: npm run generate`);
+  }
+});
+
+t.test('every case file is in the profile, and fits the schema', async (t) => {
+  const { profile } = currentRelease();
+  const files = readdirSync(projectPath('cases'), { recursive: true }).filter((name) => name.includes('/'));
+  t.same(profile.cases.map(({ id }) => `${id.replace('.', '/')}.yaml`).sort(), files.sort());
+  t.ok(fitsProfile(profile));
+  t.same(
+    profile.cases.filter((one) => !fitsCase(one)),
+    [],
+  );
+  t.notOk(fitsCase({ ...profile.cases[0], command: 'true' }));
+});
+
+t.test('a released profile never changes', async (t) => {
+  t.equal(
+    findRelease({ id: 'fenceline-authority-boundary', version: '1.0.0' }).digest,
+    'sha256:5aa208ef1d4285d4bc1d4b009c53939b750fffae1a59cdae0fccd7a896853dcd',
+  );
+});
+
+t.test('the manual gives every reason as the product words it', async (t) => {
+  const manual = read('docs/verdicts.md');
+  t.same(
+    Object.entries(reasons).filter(
+      ([code, text]) => !manual.includes(`\`${code}\``) || !manual.includes(text),
+    ),
+    [],
+  );
+});
