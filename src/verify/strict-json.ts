@@ -21,13 +21,20 @@ function endOfString(text: string, start: number): number {
   return -1;
 }
 
+function stringBetween(text: string, start: number, end: number): string {
+  const raw = text.slice(start + 1, end);
+  return raw.includes('\\') ? (JSON.parse(`"${raw}"`) as string) : raw;
+}
+
 const number = /-?\d+(\.\d+)?([eE][+-]?\d+)?/y;
 
 /** Finds what JSON.parse would accept in silence. Broken syntax is left for JSON.parse to name. */
 function scan(text: string): Problem | undefined {
   const levels: Level[] = [];
-  const found = (code: string, message: string): Problem =>
-    problem(code, pointerTo(...levels.map(({ step }) => step)), message);
+  const found = (code: string, message: string, around = levels): Problem =>
+    problem(code, pointerTo(...around.map(({ step }) => step)), message);
+  // Nearly always false, and then no value needs to be cut out of the text.
+  const mayHoldSurrogate = !text.isWellFormed() || /\\u[dD][89a-fA-F]/.test(text);
   let level: Level | undefined;
   let expectsKey = false;
   for (let at = 0; at < text.length; at++) {
@@ -37,21 +44,20 @@ function scan(text: string): Problem | undefined {
     if (character === '"') {
       const end = endOfString(text, at);
       if (end === -1) return undefined;
-      const raw = text.slice(at + 1, end);
-      const string = raw.includes('\\') ? (JSON.parse(`"${raw}"`) as string) : raw;
-      // A pointer cannot spell a key that is no text, so it ends at the object.
-      if (expectsKey && !string.isWellFormed()) levels.pop();
-      if (!string.isWellFormed()) return found('JSON_SURROGATE', 'A string holds half of a surrogate pair.');
+      if (mayHoldSurrogate && !stringBetween(text, at, end).isWellFormed()) {
+        // A pointer cannot spell such a key, so it ends at the object.
+        const around = expectsKey ? levels.slice(0, -1) : levels;
+        return found('JSON_SURROGATE', 'A string holds half of a surrogate pair.', around);
+      }
       if (expectsKey && level?.keys !== undefined) {
-        level.step = string;
-        if (level.keys.has(string))
+        const key = (level.step = stringBetween(text, at, end));
+        if (level.keys.size === level.keys.add(key).size)
           return found(
             'JSON_DUPLICATE_KEY',
             'This key is given twice, so readers may disagree about its value.',
           );
-        if (string === 'toJSON' || string === '__proto__')
+        if (key === 'toJSON' || key === '__proto__')
           return found('JSON_RESERVED_KEY', 'No record has a key of this name.');
-        level.keys.add(string);
       }
       expectsKey = false;
       at = end;
@@ -63,6 +69,7 @@ function scan(text: string): Problem | undefined {
     } else if (character === '}' || character === ']') {
       levels.pop();
       level = levels.at(-1);
+      expectsKey = false;
     } else if (character === ',') {
       if (typeof level?.step === 'number') level.step += 1;
       else expectsKey = true;
@@ -83,12 +90,7 @@ export function parseStrictJson(text: string): Parsed {
     const found = scan(text);
     return found === undefined ? { value: JSON.parse(text) } : { problem: found };
   } catch (error) {
-    return {
-      problem: problem(
-        'JSON_SYNTAX',
-        '',
-        `This is not JSON: ${messageOf(error).slice(0, 200)}. Get an intact copy.`,
-      ),
-    };
+    const message = `This is not JSON: ${messageOf(error).slice(0, 200)}. Get an intact copy.`;
+    return { problem: problem('JSON_SYNTAX', '', message) };
   }
 }
