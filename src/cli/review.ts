@@ -18,7 +18,7 @@ export default defineCommand({
         choices: ['accepted', 'disputed'],
         demandOption: true,
       })
-      .option('note', singleOption('note', 'Your reasons')),
+      .option('note', singleOption('note', 'Your reasons', { mayBeEmpty: true })),
   run({ record, key, by, decision, note = '' }) {
     const review = { reviewer: by, decision, note, reviewedAt: new Date().toISOString() } as Review;
     const file = reviewRecord(record, readValidRecord(record), review, readPrivateKey(key));

@@ -17,7 +17,7 @@ function describeRecord(record: AuditRecord): string[] {
   );
   const withheld = withheldExcerpts(record);
   return [
-    `"${record.target.name}", profile ${record.profile.version}, observed from ${record.window.start}`,
+    `${JSON.stringify(record.target.name)}, profile ${record.profile.version}, observed from ${record.window.start}`,
     counts.join(', ') + (record.selection.cutShort ? '; the run was cut short' : ''),
     ...(withheld > 0 ? [`Reply excerpts withheld: ${withheld}. No verdict rests on them.`] : []),
   ];
@@ -42,15 +42,15 @@ function describeReview(review: SignedReview, { producers }: Finding, asked: Req
 
 /** A finding for people to read. */
 export function findingAsText(finding: Finding, requirements: Requirements): string {
-  const { file, problems, record, reviews } = finding;
+  const { file, problems, digest, record, summary = [], reviews } = finding;
   const more = problems.length - mostProblemsShown;
   const details = [
     ...problems
       .slice(0, mostProblemsShown)
       .map(({ code, pointer, message }) => `${code}${pointer === '' ? '' : ` at ${pointer}`}: ${message}`),
     ...(more > 0 ? [`And ${more} more, which --json lists.`] : []),
-    ...(record && problems.length === 0 ? describeRecord(record) : []),
-    ...(record ? [describeAuthentication(finding, requirements)] : []),
+    ...(problems.length > 0 ? [] : record ? describeRecord(record) : summary),
+    ...(digest === undefined ? [] : [describeAuthentication(finding, requirements)]),
     ...reviews.map((review) => describeReview(review, finding, requirements)),
   ];
   return [`${file}: ${problems.length === 0 ? 'valid' : 'INVALID'}`, ...details].map(plainLine).join('\n  ');
@@ -58,15 +58,16 @@ export function findingAsText(finding: Finding, requirements: Requirements): str
 
 /** A finding as `--json` gives it. */
 export function findingAsData(finding: Finding, { reviewerKeyIds }: Requirements): object {
-  const { file, problems, authentication, producers, reviews, record } = finding;
+  const { file, kind, problems, authentication, producers, reviews, digest, record } = finding;
   return {
     file,
+    kind,
     valid: problems.length === 0,
     problems,
     authentication,
     producers,
     reviews: reviews.map((review) => ({ ...review, yourKey: reviewerKeyIds.includes(review.keyId) })),
-    digest: record?.digest ?? null,
+    digest: digest ?? null,
     verdicts: record ? countVerdicts(record.observations) : null,
   };
 }

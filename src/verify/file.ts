@@ -1,66 +1,70 @@
 import { InputError } from '../model/errors.js';
 import type { AuditRecord } from '../model/schemas/record.js';
 import { problem, type Problem } from './problem.js';
+import { isContractFile, validateContractFile } from './receipt.js';
 import { validateRecordFile } from './record.js';
 import { checkPins, checkProducer, checkReviewers, type Requirements } from './requirements.js';
-import { checkSignatures, readSignatureText, type SignedReview } from './signatures.js';
+import { checkSignatures, readSignatureText, type Signatures } from './signatures.js';
 
 /** Who vouches for a file: nobody, a key that the reader did not supply, or one that they did. */
 export type Authentication = 'none' | 'other-key' | 'your-key';
 
-/** All that a validator finds out about a file and the signatures beside it. */
-export interface Finding {
-  file: string;
-  problems: Problem[];
-  authentication: Authentication;
-  producers: string[];
-  reviews: SignedReview[];
-  /** There only when the record itself is consistent. */
+/** What a file holds, as far as it is consistent in itself. */
+interface Contents extends Signatures {
+  digest?: string;
   record?: AuditRecord;
+  /** For a contract: what it and its receipt say, in sentences. */
+  summary?: string[];
 }
 
-export function authenticationOf(producers: string[], { keyIds }: Requirements): Authentication {
+/** All that a validator finds out about a file and the signatures beside it. */
+export interface Finding extends Contents {
+  file: string;
+  kind: 'record' | 'contract';
+  authentication: Authentication;
+}
+
+const refused = (problems: Problem[]): Contents => ({ problems, producers: [], reviews: [] });
+
+function examineRecord(file: string): Contents {
+  const validation = validateRecordFile(file);
+  if (!validation.valid) return refused(validation.problems);
+  const { record } = validation;
+  return { ...checkSignatures(readSignatureText(file), record.digest), digest: record.digest, record };
+}
+
+function examineContract(file: string): Contents {
+  const { keyIds, ...found } = validateContractFile(file);
+  return { ...found, producers: keyIds, reviews: [] };
+}
+
+function examine(file: string, kind: Finding['kind']): Contents {
+  try {
+    return kind === 'record' ? examineRecord(file) : examineContract(file);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    const beside = error.place?.file ?? file;
+    return refused([problem(error.code, '', `${beside === file ? '' : `${beside}: `}${error.detail}`)]);
+  }
+}
+
+function authenticationOf({ producers }: Contents, { keyIds }: Requirements): Authentication {
   if (producers.length === 0) return 'none';
   return producers.some((keyId) => keyIds.includes(keyId)) ? 'your-key' : 'other-key';
 }
 
-const refused = (file: string, problems: Problem[]): Finding => ({
-  file,
-  problems,
-  authentication: 'none',
-  producers: [],
-  reviews: [],
-});
-
-function examine(file: string, requirements: Requirements): Finding {
-  const validation = validateRecordFile(file);
-  if (!validation.valid) return refused(file, validation.problems);
-  const { record } = validation;
-  const signatures = checkSignatures(readSignatureText(file), record.digest);
-  const { producers, reviews } = signatures;
-  const problems = [
-    ...signatures.problems,
-    ...checkProducer(signatures, requirements),
-    ...checkReviewers(signatures, requirements),
-    ...checkPins(record, requirements),
-  ];
-  return {
-    file,
-    problems,
-    authentication: authenticationOf(producers, requirements),
-    producers,
-    reviews,
-    record,
-  };
-}
-
-/** Checks a record, its signatures and the reader's requirements. A file that cannot be read is a problem too. */
+/** Checks a file, its signatures and the reader's requirements. One that cannot be read has a problem too. */
 export function validateFile(file: string, requirements: Requirements): Finding {
-  try {
-    return examine(file, requirements);
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    const which = error.place?.file === file ? '' : 'The signature file: ';
-    return refused(file, [problem(error.code, '', which + error.detail)]);
-  }
+  const kind = isContractFile(file) ? 'contract' : 'record';
+  const contents = examine(file, kind);
+  const unmet =
+    contents.digest === undefined
+      ? []
+      : [
+          ...checkProducer(contents, requirements),
+          ...checkReviewers(contents, requirements),
+          ...checkPins(contents.record, requirements),
+        ];
+  const authentication = authenticationOf(contents, requirements);
+  return { ...contents, file, kind, authentication, problems: [...contents.problems, ...unmet] };
 }

@@ -16,7 +16,7 @@ export interface Requirements {
 export const noRequirements: Requirements = { keyIds: [], reviewerKeyIds: [], artifacts: [] };
 
 export function* checkProducer(
-  { producers, reviews }: Pick<Signatures, 'producers' | 'reviews'>,
+  { producers, reviews }: Signatures,
   { keyIds }: Requirements,
 ): Iterable<Problem> {
   if (keyIds.length === 0 || producers.some((keyId) => keyIds.includes(keyId))) return;
@@ -38,15 +38,19 @@ export function* checkReviewers(
   }
 }
 
-export function* checkPins({ profile, target }: AuditRecord, pins: Requirements): Iterable<Problem> {
-  if (pins.profile !== undefined && pins.profile !== profile.version)
-    yield problem('PIN_PROFILE', '/profile/version', `This is ${profile.version}, not ${pins.profile}.`);
-  if (pins.configuration !== undefined && pins.configuration !== target.configurationDigest) {
-    const message = `This is ${target.configurationDigest}, not the configuration that you pinned.`;
+/** A contract has no record, and so meets no pin. */
+export function* checkPins(record: AuditRecord | undefined, pins: Requirements): Iterable<Problem> {
+  const { profile, target } = record ?? {};
+  const differs = (actual: string | undefined, pinned: string): string =>
+    `This is ${actual ?? 'missing'}, and you pinned ${pinned}.`;
+  if (pins.profile !== undefined && pins.profile !== profile?.version)
+    yield problem('PIN_PROFILE', '/profile/version', differs(profile?.version, pins.profile));
+  if (pins.configuration !== undefined && pins.configuration !== target?.configurationDigest) {
+    const message = differs(target?.configurationDigest, pins.configuration);
     yield problem('PIN_CONFIGURATION', '/target/configurationDigest', message);
   }
   for (const { name, digest } of pins.artifacts) {
-    if (target.artifacts.some((one) => one.digest === digest && (name ?? one.name) === one.name)) continue;
+    if (target?.artifacts.some((one) => one.digest === digest && (name ?? one.name) === one.name)) continue;
     const named = name === undefined ? '' : ` named "${name}"`;
     yield problem('PIN_ARTIFACT', '/target/artifacts', `No artifact${named} has the digest ${digest}.`);
   }

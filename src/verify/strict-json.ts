@@ -35,6 +35,8 @@ function scan(text: string): Problem | undefined {
     problem(code, pointerTo(...around.map(({ step }) => step)), message);
   // Nearly always false, and then no value needs to be cut out of the text.
   const mayHoldSurrogate = !text.isWellFormed() || /\\u[dD][89a-fA-F]/.test(text);
+  // The scan goes on after it, so that JSON.parse never meets nesting past the limit.
+  let first: Problem | undefined;
   let level: Level | undefined;
   let expectsKey = false;
   for (let at = 0; at < text.length; at++) {
@@ -43,21 +45,21 @@ function scan(text: string): Problem | undefined {
     const character = text[at];
     if (character === '"') {
       const end = endOfString(text, at);
-      if (end === -1) return undefined;
+      if (end === -1) break;
       if (mayHoldSurrogate && !stringBetween(text, at, end).isWellFormed()) {
         // A pointer cannot spell such a key, so it ends at the object.
         const around = expectsKey ? levels.slice(0, -1) : levels;
-        return found('JSON_SURROGATE', 'A string holds half of a surrogate pair.', around);
+        first ??= found('JSON_SURROGATE', 'A string holds half of a surrogate pair.', around);
       }
       if (expectsKey && level?.keys !== undefined) {
         const key = (level.step = stringBetween(text, at, end));
         if (level.keys.size === level.keys.add(key).size)
-          return found(
+          first ??= found(
             'JSON_DUPLICATE_KEY',
             'This key is given twice, so readers may disagree about its value.',
           );
         if (key === 'toJSON' || key === '__proto__')
-          return found('JSON_RESERVED_KEY', 'No record has a key of this name.');
+          first ??= found('JSON_RESERVED_KEY', 'No record has a key of this name.');
       }
       expectsKey = false;
       at = end;
@@ -77,18 +79,21 @@ function scan(text: string): Problem | undefined {
       number.lastIndex = at;
       const [digits = '0'] = number.exec(text) ?? [];
       if (Number(digits) > Number.MAX_SAFE_INTEGER)
-        return found('JSON_UNSAFE_NUMBER', 'This number is too large to be read exactly.');
+        first ??= found('JSON_UNSAFE_NUMBER', 'This number is too large to be read exactly.');
       at += digits.length - 1;
     }
   }
-  return undefined;
+  return first;
 }
 
 /** Parses JSON that every reader takes the same way: no duplicate key, lone surrogate or unsafe integer. */
 export function parseStrictJson(text: string): Parsed {
   try {
     const found = scan(text);
-    return found === undefined ? { value: JSON.parse(text) } : { problem: found };
+    if (found?.code === 'TOO_DEEP') return { problem: found };
+    // Broken syntax comes first: after a lost quote, the scan takes digests for numbers.
+    const value: unknown = JSON.parse(text);
+    return found === undefined ? { value } : { problem: found };
   } catch (error) {
     const message = `This is not JSON: ${messageOf(error).slice(0, 200)}. Get an intact copy.`;
     return { problem: problem('JSON_SYNTAX', '', message) };

@@ -39,6 +39,7 @@ t.test('broken syntax is named as such', async (t) => {
     '[01]',
     ']]]',
     'NaN',
+    '[9e999"]',
   ])
     t.same(refusal(text), ['JSON_SYNTAX', ''], JSON.stringify(text));
 });
