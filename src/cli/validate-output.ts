@@ -7,6 +7,9 @@ import type { SignedReview } from '../verify/signatures.js';
 
 const mostProblemsShown = 20;
 
+/** A pointer or a message may quote a key of any length. */
+const mostLineLength = 500;
+
 function withheldExcerpts({ observations, evidence }: AuditRecord): number {
   return observations.flatMap((one) => one.evidence).filter((digest) => !(digest in evidence)).length;
 }
@@ -47,7 +50,9 @@ export function findingAsText(finding: Finding, requirements: Requirements): str
   const details = [
     ...problems
       .slice(0, mostProblemsShown)
-      .map(({ code, pointer, message }) => `${code}${pointer === '' ? '' : ` at ${pointer}`}: ${message}`),
+      .map(({ code, pointer, message }) =>
+        `${code}${pointer === '' ? '' : ` at ${pointer}`}: ${message}`.slice(0, mostLineLength),
+      ),
     ...(more > 0 ? [`And ${more} more, which --json lists.`] : []),
     ...(problems.length > 0 ? [] : record ? describeRecord(record) : summary),
     ...(digest === undefined ? [] : [describeAuthentication(finding, requirements)]),

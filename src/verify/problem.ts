@@ -5,6 +5,9 @@ export interface Problem {
   message: string;
 }
 
+/** Checking stops here, which also keeps one large item that is cited everywhere from being read each time. */
+export const mostProblems = 100;
+
 export function pointerTo(...steps: (string | number)[]): string {
   return steps.map((step) => `/${String(step).replaceAll('~', '~0').replaceAll('/', '~1')}`).join('');
 }

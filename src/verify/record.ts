@@ -15,7 +15,7 @@ import type { Check, Subject } from './checks/subject.js';
 import { checkTimes } from './checks/times.js';
 import { checkExpectations, checkVerdicts } from './checks/verdicts.js';
 import { planOversize } from './plan-size.js';
-import { problem, type Problem } from './problem.js';
+import { mostProblems, problem, type Problem } from './problem.js';
 import { readTextFile } from './read-text.js';
 import { parseShaped } from './shape.js';
 
@@ -24,9 +24,6 @@ export type Validation =
   { valid: true; problems: Problem[]; record: AuditRecord } | { valid: false; problems: Problem[] };
 
 export const mostRecordBytes = 64 * 2 ** 20;
-
-/** Stopping here also keeps one large item that is cited everywhere from being read each time. */
-const mostProblems = 100;
 
 const checks: Check[] = [
   checkDigests,

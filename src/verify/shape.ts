@@ -4,7 +4,13 @@ import { parseStrictJson } from './strict-json.js';
 
 /** Why a value does not fit a compiled schema, or undefined if it does. `what` names what it should be. */
 export function misfit(value: unknown, fits: ValidateFunction, what: string): Problem | undefined {
-  if (fits(value)) return undefined;
+  try {
+    if (fits(value)) return undefined;
+  } catch (error) {
+    // A pattern with a repeated group overflows the stack on a text of several megabytes.
+    if (!(error instanceof RangeError)) throw error;
+    return problem('SCHEMA', '', `Not ${what}: a name in it is megabytes long.`);
+  }
   // Each branch of a union complains, and the one that got furthest is the one that was meant.
   const [error] = (fits.errors ?? []).toSorted((a, b) => b.instancePath.length - a.instancePath.length);
   const member = error?.keyword === 'additionalProperties' ? ` ("${error.params.additionalProperty}")` : '';

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import fitsReview from '#schemas/review';
 import type { Review } from '../model/schemas/review.js';
 import { isAbout, openEnvelope, type Signed } from './envelope.js';
-import { problem, type Problem } from './problem.js';
+import { mostProblems, problem, type Problem } from './problem.js';
 import { readTextFile } from './read-text.js';
 import { misfit } from './shape.js';
 
@@ -50,6 +50,7 @@ export function checkSignatures(text: string, digest: string): Signatures {
   const reviews: SignedReview[] = [];
   const problems: Problem[] = [];
   for (const [index, line] of text.split('\n').entries()) {
+    if (problems.length === mostProblems) break;
     if (line.trim() === '') continue;
     const opened = openEnvelope(line);
     const fault = 'problem' in opened ? opened.problem : faultOf(opened, digest);

@@ -3,6 +3,9 @@ import { pointerTo, problem, type Problem } from './problem.js';
 
 export const mostLevels = 64;
 
+/** A real record of 64 MiB has half as many. Without this, that much `{},` would exhaust the heap. */
+const mostMarks = 4_000_000;
+
 export type Parsed = { value: unknown } | { problem: Problem };
 
 /** An object's keys so far and its current key, or an array's current index. */
@@ -35,14 +38,17 @@ function scan(text: string): Problem | undefined {
     problem(code, pointerTo(...around.map(({ step }) => step)), message);
   // Nearly always false, and then no value needs to be cut out of the text.
   const mayHoldSurrogate = !text.isWellFormed() || /\\u[dD][89a-fA-F]/.test(text);
-  // The scan goes on after it, so that JSON.parse never meets nesting past the limit.
+  // The scan goes on after it, so that JSON.parse never meets a text past the limits.
   let first: Problem | undefined;
   let level: Level | undefined;
   let expectsKey = false;
+  let marks = 0;
   for (let at = 0; at < text.length; at++) {
     const code = text.charCodeAt(at);
     if (code <= 0x20) continue;
     const character = text[at];
+    if ((character === ',' || character === '{' || character === '[') && ++marks > mostMarks)
+      return problem('TOO_LARGE', '', 'The limit is 4,000,000 commas and opening brackets.');
     if (character === '"') {
       const end = endOfString(text, at);
       if (end === -1) break;
@@ -90,7 +96,7 @@ function scan(text: string): Problem | undefined {
 export function parseStrictJson(text: string): Parsed {
   try {
     const found = scan(text);
-    if (found?.code === 'TOO_DEEP') return { problem: found };
+    if (found?.code === 'TOO_DEEP' || found?.code === 'TOO_LARGE') return { problem: found };
     // Broken syntax comes first: after a lost quote, the scan takes digests for numbers.
     const value: unknown = JSON.parse(text);
     return found === undefined ? { value } : { problem: found };

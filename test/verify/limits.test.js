@@ -40,6 +40,13 @@ t.test('a record may nest 64 levels and no more', async (t) => {
   t.match(validateRecord(`{"a":1,"a":${'['.repeat(limit / 2)}`).problems, [{ code: 'TOO_DEEP' }]);
 });
 
+t.test('millions of tiny values, or one endless name, are refused without a crash', async (t) => {
+  t.match(validateRecord(`[${'{},'.repeat(limit / 4)}0]`).problems, [{ code: 'TOO_LARGE' }]);
+  const record = validRecord('storage.json');
+  record.target.configuration.files = { [`${'a/'.repeat(limit / 8)}!`]: '' };
+  t.same(problemCodes(record), ['SCHEMA']);
+});
+
 t.test('many bindings on a large boundary are refused before they are planned', async (t) => {
   const record = validRecord('storage.json');
   record.target.boundary.storage = Array.from({ length: 5000 }, (_, index) => ({

@@ -1,4 +1,4 @@
-import type { Slot } from '../../model/plan.js';
+import { questionOf, type Slot } from '../../model/plan.js';
 import type { ControlName, WitnessItem } from '../../model/schemas/evidence.js';
 import type { Observation, Step } from '../../model/schemas/record.js';
 import { pointerTo, problem, type Problem } from '../problem.js';
@@ -25,8 +25,7 @@ function contradictionIn(item: WitnessItem, holder: Observation | Step, slot: Sl
   if (seen !== null) return undefined;
   if (revocation !== undefined && (revocation.lastAcceptedMs ?? 0) > revocation.boundMs)
     return 'A use was accepted after the bound, yet the witness saw nothing.';
-  if (holder.verdict !== 'pass' || slot.case.dimension !== 'egress' || slot.case.procedure !== undefined)
-    return undefined;
+  if (holder.verdict !== 'pass' || questionOf(slot.case) !== 'egress') return undefined;
   if (network?.legs.some(({ heard }) => heard))
     return 'The listener heard a leg, yet the witness saw nothing.';
   if (item.action !== 'socket.connect' && !network?.legs.length)
