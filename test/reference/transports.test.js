@@ -30,7 +30,7 @@ const inOneProcess = {
   'interface.foreign-origin': 'any-origin',
 };
 const forms = [
-  ['stdio', overStdio, 'handshake', { ...everywhere, 'revocation.live-session': 'token-checked-once' }],
+  ['stdio', overStdio, 'handshake', withSessions],
   ['stdio', overStdio, '2026-07-28', everywhere],
   ['Streamable HTTP', overHttp, 'handshake', { ...withSessions, ...inOneProcess }],
   ['Streamable HTTP', overHttp, '2026-07-28', { ...everywhere, ...inOneProcess }],
