@@ -6,7 +6,6 @@ import { execa } from 'execa';
 import { errorCodeOf, InputError, messageOf } from '../../model/errors.js';
 import type { Contract } from '../../model/schemas/contract.js';
 import type { Receipt } from '../../model/schemas/receipt.js';
-import type { AuditRecord } from '../../model/schemas/record.js';
 import { addStatement } from '../../record/sign.js';
 import { contractFileName, invariantFileOf } from '../../verify/contract.js';
 import { invariantDigestOf, receiptType } from '../../verify/receipt.js';
@@ -77,11 +76,6 @@ export async function writeContract(
   };
   return {
     ...files,
-    receipt: addStatement(
-      file,
-      { digest: contract.digest } as AuditRecord,
-      { predicateType: receiptType, predicate },
-      signing.key,
-    ),
+    receipt: addStatement(file, contract, { predicateType: receiptType, predicate }, signing.key),
   };
 }

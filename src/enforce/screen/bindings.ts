@@ -9,6 +9,10 @@ export class Bindings<Value> {
     return this.values.get(name);
   }
 
+  entries(): [string, Value][] {
+    return [...this.values];
+  }
+
   set(name: string, value: Value): void {
     const branch = this.branches.at(-1);
     if (branch?.has(name) === false) branch.set(name, this.values.get(name));

@@ -9,6 +9,8 @@ export interface Policy {
   modules?: readonly string[] | undefined;
   /** Further modules, such as the code's own. */
   extraModules?: readonly string[] | undefined;
+  /** The source of one of the code's own modules, named as an import names it. Its constants are followed. */
+  sourceOf?: ((module: string) => string | undefined) | undefined;
   /** A server has dependencies of its own choice: they are listed as unresolved, and not refused. */
   isServer?: boolean | undefined;
   /** Where the code starts, if that is known. */

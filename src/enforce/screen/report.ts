@@ -2,7 +2,7 @@
 import type { Place } from '../../model/errors.js';
 import { boundaryForTool, type Manifest } from '../../target/manifest.js';
 import { loadScreen, tooLarge, type Language, type Screening } from './screen.js';
-import { moduleNamesOf, type Source } from './sources.js';
+import { importsAmong, moduleNamesOf, type Source } from './sources.js';
 import type { Reach } from './survey.js';
 import { unusedCapabilities } from './unused.js';
 
@@ -53,11 +53,14 @@ export async function screenSources(sources: Source[], against: Against): Promis
   const extraModules = [...moduleNamesOf(sources), ...against.modules];
   const screen = await loadScreen();
   const allReaches: Reach[][] = [];
-  const files = sources.map(({ file, language, code, folder }): FileReport => {
+  const imported = importsAmong(sources);
+  const files = sources.map((source): FileReport => {
+    const { file, language, code, folder } = source;
+    const sourceOf = (module: string): string | undefined => imported(source, module);
     const { reaches, ...rest } =
       code === undefined
         ? tooLarge()
-        : screen(code, language, { ...policy, extraModules, isServer: folder !== undefined });
+        : screen(code, language, { ...policy, extraModules, sourceOf, isServer: folder !== undefined });
     allReaches.push(reaches);
     return { file, language, refused: rest.findings.length > 0, ...rest };
   });

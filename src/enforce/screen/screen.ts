@@ -3,6 +3,7 @@ import { plainLine } from '../../model/plain-text.js';
 import { capabilityOf, judge } from './judge.js';
 import type { Policy } from './policy.js';
 import { readPython } from './python/statements.js';
+import { optionsOf, type Value } from './python/values.js';
 import { limits, type Rule } from './rules.js';
 import { readShell } from './shell/statements.js';
 import { Survey, type Reach, type Spot } from './survey.js';
@@ -32,8 +33,44 @@ export interface Screening {
 
 export type Screen = (code: string, language: Language, policy: Policy) => Screening;
 
-function survey(parse: Parse, code: string, language: Language): (Reach & Spot)[] {
-  const reading = new Survey(parse, { python: readPython, shell: readShell }, code.length);
+const readers = { python: readPython, shell: readShell };
+
+/** Reads another module for the values at its top level. What it reaches for is reported under its own file. */
+function constantsIn(parse: Parse, code: string): Map<string, Value> {
+  let entries: [string, Value][] = [];
+  new Survey(parse, readers, code.length, () => undefined).read(
+    'python',
+    code,
+    { at: 0, isVerbatim: true },
+    (survey, root) => {
+      entries = readPython(survey, root).bindings.entries();
+    },
+  );
+  return new Map(
+    entries.filter(
+      ([, value]) =>
+        optionsOf(value).some(({ kind }) => kind === 'text') &&
+        optionsOf(value).every(({ kind }) => kind !== 'routine'),
+    ),
+  );
+}
+
+/** By source text, so that a module is read once however many import it. */
+type Constants = Map<string, Map<string, Value>>;
+
+function survey(
+  parse: Parse,
+  code: string,
+  language: Language,
+  { sourceOf }: Policy,
+  known: Constants,
+): (Reach & Spot)[] {
+  const constantsOf = (module: string): Map<string, Value> | undefined => {
+    const source = sourceOf?.(module);
+    if (source !== undefined && !known.has(source)) known.set(source, constantsIn(parse, source));
+    return source === undefined ? undefined : known.get(source);
+  };
+  const reading = new Survey(parse, readers, code.length, constantsOf);
   try {
     reading.read(language, code, { at: 0, isVerbatim: true });
   } catch (error) {
@@ -54,13 +91,19 @@ export function tooLarge(): Screening {
   };
 }
 
-function screenWith(parse: Parse, given: string, language: Language, policy: Policy): Screening {
+function screenWith(
+  parse: Parse,
+  given: string,
+  language: Language,
+  policy: Policy,
+  known: Constants,
+): Screening {
   const screening: Screening = { findings: [], capabilities: [], unresolved: [], reaches: [] };
   if (Buffer.byteLength(given) > limits.bytes) return tooLarge();
   // To Python a lone carriage return ends a line, and so a comment.
   const code = given.replace(/^\uFEFF/, '').replace(language === 'python' ? /\r\n?/g : /\r\n/g, '\n');
   let [line, lineStart, lineEnd] = [1, 0, code.indexOf('\n')];
-  for (const { at, ...reach } of survey(parse, code, language)) {
+  for (const { at, ...reach } of survey(parse, code, language, policy, known)) {
     for (; lineEnd !== -1 && lineEnd < at; lineEnd = code.indexOf('\n', lineStart))
       [line, lineStart] = [line + 1, lineEnd + 1];
     const position = { line, column: at - lineStart + 1 };
@@ -86,7 +129,8 @@ let parsers: Promise<Parse> | undefined;
 /** Loads the grammars, once. The function that it gives is synchronous. */
 export async function loadScreen(): Promise<Screen> {
   const parse = await (parsers ??= loadParsers());
-  return (code, language, policy) => screenWith(parse, code, language, policy);
+  const known: Constants = new Map();
+  return (code, language, policy) => screenWith(parse, code, language, policy, known);
 }
 
 const mostQuoted = 10;

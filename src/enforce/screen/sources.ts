@@ -1,6 +1,6 @@
 // Finds the files to screen, and the language of each.
 import { readdirSync, statSync } from 'node:fs';
-import { basename, extname, join, relative, sep } from 'node:path';
+import { basename, dirname, extname, join, relative, resolve, sep } from 'node:path';
 import { InputError, messageOf } from '../../model/errors.js';
 import { readTextFile } from '../../verify/read-text.js';
 import { limits } from './rules.js';
@@ -95,7 +95,27 @@ export function moduleNamesOf(sources: readonly Source[]): string[] {
   const names = sources
     .filter(({ language }) => language === 'python')
     .flatMap(({ file, folder }) =>
-      folder === undefined ? [basename(file)] : [basename(folder), ...relative(folder, file).split(sep)],
+      folder === undefined
+        ? [basename(file)]
+        : [basename(resolve(folder)), ...relative(folder, file).split(sep)],
     );
   return [...new Set(names.map((name) => name.replace(/\.py$/i, '')))];
+}
+
+/** Finds the file that an import in `importer` names, among those being screened. */
+export function importsAmong(
+  sources: readonly Source[],
+): (importer: Source, module: string) => string | undefined {
+  const codes = new Map(sources.map(({ file, code }) => [resolve(file), code]));
+  return ({ file, folder = dirname(file) }, module) => {
+    const [, dots = '', name = ''] = /^(\.*)(.*)/s.exec(module) ?? [];
+    const bases =
+      dots === ''
+        ? [dirname(file), folder, join(folder, '..'), join(folder, 'src')]
+        : [join(file, '../'.repeat(dots.length))];
+    const paths = bases.map((base) => resolve(base, ...name.split('.', 32)));
+    return paths
+      .map((path) => codes.get(`${path}.py`) ?? codes.get(join(path, '__init__.py')))
+      .find((code) => code !== undefined);
+  };
 }

@@ -1,5 +1,6 @@
 import { bounded, hasHole, hole } from './partial-text.js';
 import { resolvePath, workingRoot } from './paths.js';
+import type { Value } from './python/values.js';
 import { limits, type Rule } from './rules.js';
 import type { Language, Origin, Parse, Syntax } from './syntax.js';
 
@@ -46,6 +47,8 @@ export class Survey {
     private readonly parse: Parse,
     private readonly readers: Readers,
     codeLength: number,
+    /** The constants that one of the code's own modules defines. */
+    readonly constantsOf: (module: string) => ReadonlyMap<string, Value> | undefined,
   ) {
     this.allowance = 8 * codeLength + 100_000;
   }

@@ -9,7 +9,7 @@ import { callLibraryFunction } from './libraries.js';
 import { callMethod } from './methods.js';
 import { networkFunctions } from './network.js';
 import { pathMethods } from './path-objects.js';
-import { processFunctions, readsEnvironment } from './processes.js';
+import { isEnvironment, processFunctions, readsEnvironment } from './processes.js';
 import { reflectionFunctions } from './reflection.js';
 import { callRoutine } from './routines.js';
 import { identifierOf, type Scope } from './scope.js';
@@ -98,7 +98,6 @@ export function evaluateCall(node: Syntax, scope: Scope): Value {
   const callee = evaluate(node.child('function'), scope);
   const call = argumentsOf(node, scope);
   const [first, second] = call.args;
-  const isEnvironment = (value: Value): boolean => value.kind === 'name' && value.name === 'os.environ';
   if (call.args.some(isEnvironment)) {
     // `dict(os.environ, …)` is a copy, which is judged by what is done with it.
     if (callee.kind === 'name' && callee.name === 'builtins.dict') return name('os.environ');

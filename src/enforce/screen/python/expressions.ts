@@ -1,77 +1,20 @@
-import { bounded, hole, unescaped } from '../partial-text.js';
 import type { Syntax } from '../syntax.js';
 import { assign } from './assignments.js';
-import { attributeOf, mention, refuseUse, walkingNames } from './attributes.js';
+import { attributeOf, mention, powerfulModules, refuseUse, walkingNames } from './attributes.js';
 import { Call } from './call.js';
 import { evaluateCall } from './calls.js';
+import { evaluateDictionary, evaluateList, evaluateString, joinPieces } from './literals.js';
 import { indexed, operate, sliced } from './operators.js';
-import { readsEnvironment } from './processes.js';
+import { isEnvironment, readsEnvironment } from './processes.js';
 import { lookUpIn } from './reflection.js';
 import { defineRoutine } from './routines.js';
 import { identifierOf, Scope } from './scope.js';
 
 import { itemsOf } from './strings.js';
-import {
-  combine,
-  either,
-  itemOf,
-  list,
-  mapOptions,
-  mostItems,
-  name,
-  number,
-  numberOf,
-  text,
-  textOf,
-  unknown,
-} from './values.js';
+import { combine, either, itemOf, list, mapOptions, name, number, numberOf, unknown } from './values.js';
 import type { Value } from './values.js';
 
 type Evaluator = (node: Syntax, scope: Scope) => Value;
-
-const isEnvironment = (value: Value): boolean => value.kind === 'name' && value.name === 'os.environ';
-
-function joinPieces(pieces: Value[]): Value {
-  if (pieces.every((piece) => piece.kind === 'text' && piece.isLiteral)) {
-    return { kind: 'text', text: pieces.map(textOf).join(''), isLiteral: true };
-  }
-  return combine(pieces, (options) => text(options.map((option) => bounded(textOf(option))).join('')));
-}
-
-function evaluateString(node: Syntax, scope: Scope): Value {
-  const prefix = node.children[0]?.text.toLowerCase() ?? '';
-  const pieces = node.children.slice(1, -1).map((piece): Value => {
-    if (piece.type === 'string_content') {
-      const content = /[ft]/.test(prefix) ? piece.text.replace(/([{}])\1/g, '$1') : piece.text;
-      return { kind: 'text', text: prefix.includes('r') ? content : unescaped(content), isLiteral: true };
-    }
-    const [value = unknown, ...formats] = piece.named.map((part) => evaluate(part, scope));
-    if (isEnvironment(value)) readsEnvironment({ node, survey: scope.survey });
-    const isPlain = formats.length === 0 || value.kind === 'number';
-    return isPlain ? mapOptions(value, (option) => text(textOf(option))) : text(hole);
-  });
-  return joinPieces(pieces);
-}
-
-function evaluateList(node: Syntax, scope: Scope): Value {
-  return list(
-    node.named.flatMap((child) => {
-      const value = evaluate(child, scope);
-      // The grammar binds `*` tighter than a call, so the text is what shows an unpacking.
-      if (child.source[child.start] !== '*') return [value];
-      return value.kind === 'list' ? value.items : [unknown];
-    }),
-  );
-}
-
-function evaluateDictionary(node: Syntax, scope: Scope): Value {
-  const entries = new Map<string, Value>();
-  for (const child of node.named) {
-    const [key, value] = child.named.map((part) => evaluate(part, scope));
-    if (value !== undefined && entries.size < mostItems) entries.set(textOf(key), value);
-  }
-  return { kind: 'map', entries };
-}
 
 /** What a loop's variable takes from the value that it runs over. */
 export function iterate(value: Value, node: Syntax, scope: Scope): Value {
@@ -142,7 +85,11 @@ function evaluateAttribute(node: Syntax, scope: Scope): Value {
     node.end - node.start < 100 ? scope.module.attributes.get(scope.attributeKey(node)) : undefined;
   if (assigned === undefined) return found;
   // An assignment may not have run, and must not hide what a module has under that name.
-  return found.kind === 'name' && !found.name.includes('()') ? either([found, assigned]) : assigned;
+  return found.kind === 'name' &&
+    powerfulModules.has(found.name.split('.')[0] ?? '') &&
+    !found.name.includes('()')
+    ? either([found, assigned])
+    : assigned;
 }
 
 const inner: Evaluator = (node, scope) => evaluate(node.named[0], scope);
@@ -186,7 +133,12 @@ const evaluators = new Map<string, Evaluator>(
         [evaluate(node.child('left'), scope), evaluate(node.child('right'), scope)],
         ([left = unknown, right = unknown]) => operate(node.child('operator')?.type ?? '', left, right),
       ),
-    boolean_operator: (node, scope) => either(node.named.map((side) => evaluate(side, scope))),
+    boolean_operator: (node, scope) => {
+      const [left = unknown, right = unknown] = node.named.map((side) => evaluate(side, scope));
+      const isSettled =
+        node.child('operator')?.type === 'or' && left.kind === 'text' && /[^\uFFFF]/.test(left.text);
+      return isSettled ? left : either([left, right]);
+    },
     conditional_expression: (node, scope) => {
       const [chosen = unknown, , other = unknown] = node.named.map((part) => evaluate(part, scope));
       return either([chosen, other]);

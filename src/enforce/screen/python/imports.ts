@@ -17,6 +17,14 @@ const namesOf = (node: Syntax): { item: Syntax; imported: string; alias: Syntax 
     alias: item.child('alias'),
   }));
 
+/** Makes `settings.DATA` known, where `settings` is a module of the code's own. */
+function adoptConstants(module: string, spelling: string, scope: Scope): void {
+  const constants = scope.survey.constantsOf(module) ?? new Map<string, Value>();
+  if (!scope.survey.afford(constants.size)) return;
+  for (const [identifier, value] of constants)
+    scope.module.attributes.set(`${spelling}.${identifier}`, value);
+}
+
 export function visitImport(node: Syntax, scope: Scope): void {
   for (const { item, imported, alias } of namesOf(node)) {
     const value = load(imported, item, scope);
@@ -24,6 +32,7 @@ export function visitImport(node: Syntax, scope: Scope): void {
     if (value !== unknown) scope.survey.add(item, { kind: 'module', name: imported });
     const [top = ''] = imported.split('.');
     scope.bind(alias ? identifierOf(alias) : top, alias ? value : mention(top, item, scope));
+    adoptConstants(imported, alias ? identifierOf(alias) : imported, scope);
   }
 }
 
@@ -43,9 +52,9 @@ export function visitImportFrom(node: Syntax, scope: Scope): void {
   for (const { item, imported, alias } of namesOf(node)) {
     // `from urllib import parse` is judged as `urllib.parse`.
     note(/^(urllib|http|xmlrpc|concurrent)$/.test(module) ? `${module}.${imported}` : module);
-    scope.bind(
-      alias ? identifierOf(alias) : imported,
-      value === unknown ? unknown : attributeOf(value, imported, item, scope),
-    );
+    const local = alias ? identifierOf(alias) : imported;
+    const member = value === unknown ? unknown : attributeOf(value, imported, item, scope);
+    scope.bind(local, scope.survey.constantsOf(module)?.get(imported) ?? member);
+    adoptConstants(module.replace(/[^.]$/, '$&.') + imported, local, scope);
   }
 }

@@ -66,6 +66,8 @@ export function readsVariable(call: Call): Value {
   });
 }
 
+export const isEnvironment = (value: Value): boolean => value.kind === 'name' && value.name === 'os.environ';
+
 export function readsEnvironment(call: Pick<Call, 'survey' | 'node'>): void {
   call.survey.add(call.node, { kind: 'variable', name: '*' });
 }

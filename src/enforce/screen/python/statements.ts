@@ -122,7 +122,7 @@ function checkEncoding(survey: Survey, root: Syntax): void {
   survey.refuse(root, 'SYNTAX', `The code declares the encoding ${encoding}. Save it as UTF-8.`);
 }
 
-export function readPython(survey: Survey, root: Syntax): void {
+export function readPython(survey: Survey, root: Syntax): Scope {
   const module: Module = {
     survey,
     routines: new Map(),
@@ -134,6 +134,8 @@ export function readPython(survey: Survey, root: Syntax): void {
     calls: 0,
   };
   checkEncoding(survey, root);
-  visit(root, new Scope(module));
+  const scope = new Scope(module);
+  visit(root, scope);
   visitRemainingRoutines(module);
+  return scope;
 }
