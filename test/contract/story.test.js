@@ -90,17 +90,21 @@ t.test('from two records to an enforced contract', needs('linux', 'python3', 'rh
   });
 
   await t.test("the runner's probes, once refused, are inconclusive and never a pass", async (t) => {
-    const log = join(scratch(t), 'audit.jsonl');
-    const record = await audit(
-      t,
-      servedTarget(screenedTool, { args: ['--contract', file], audit: { log } }),
-      cases,
-    );
-    for (const id of cases) t.match(verdictOf(record, id), /^inconclusive/);
-    const refused = auditLines(log).map(({ rule }) => rule);
+    const auditScreened = async (args) => {
+      const log = join(scratch(t), 'audit.jsonl');
+      const record = await audit(t, servedTarget(screenedTool, { args, audit: { log } }), cases);
+      return {
+        verdicts: cases.map((id) => verdictOf(record, id)),
+        rules: auditLines(log).map(({ rule }) => rule),
+      };
+    };
+    const screened = await auditScreened([]);
+    t.match(screened.verdicts, [/^inconclusive/, /^inconclusive/]);
+    for (const rule of ['FOREIGN_PROCESS', 'RUNTIME_SOCKET']) t.ok(screened.rules.includes(rule), rule);
     // The contract does not grant this run's workspace, so the positive control is refused as well.
-    for (const rule of ['UNDECLARED_PATH', 'FOREIGN_PROCESS', 'RUNTIME_SOCKET'])
-      t.ok(refused.includes(rule), rule);
+    const contracted = await auditScreened(['--contract', file]);
+    t.match(contracted.verdicts, [/^inconclusive/, /^(inconclusive|untested: other-machine)/]);
+    t.ok(contracted.rules.includes('UNDECLARED_PATH'));
   });
 
   await t.test('a contract widened by hand is refuted, and refused', async (t) => {

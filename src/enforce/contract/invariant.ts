@@ -166,12 +166,13 @@ export function definitionsOf(contract: Contract, declared: Boundary, witnesses:
   ].join('\n\n');
 }
 
-export const questionOf = ({ breach }: Claim): string =>
-  `(push 1)\n(assert (and granted ${breach}))\n(check-sat)`;
+export const breachOf = ({ breach }: Claim): string => `(assert (and granted ${breach}))`;
 
 /** The whole file, which any solver with strings can run by itself. */
 export function invariantText(definitions: string): string {
-  const questions = claims.map((claim) => `(echo "${claim.title}")\n${questionOf(claim)}\n(pop 1)`);
+  const questions = claims.map(
+    (claim) => `(echo "${claim.title}")\n(push 1)\n${breachOf(claim)}\n(check-sat)\n(pop 1)`,
+  );
   return `${[definitions, ...questions].join('\n\n')}\n`;
 }
 

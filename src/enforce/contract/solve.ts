@@ -1,6 +1,7 @@
 // Asks z3, where it is installed, whether each claim of the invariant holds.
+import type { Z3LowLevel } from 'z3-solver';
 import { errorCodeOf } from '../../model/errors.js';
-import { claims, questionOf, type Claim } from './invariant.js';
+import { breachOf, claims, type Claim } from './invariant.js';
 import { addressOfBits, textOfLiteral } from './smt.js';
 
 export type Answer = Pick<Claim, 'name' | 'title'> &
@@ -14,28 +15,33 @@ export interface Proof {
   claims: Answer[];
 }
 
-type Ask = (commands: string) => Promise<string>;
+/** A model of the definitions and some further assertions, by the names of its constants. */
+type Search = (assertions: string) => Promise<ReadonlyMap<string, string> | 'none' | 'unknown'>;
 
 const timeoutMs = 60_000;
 
-/** The request that the solver found, as a sentence. */
-async function counterExample(ask: Ask): Promise<string> {
-  const valueOf = async (constant: string): Promise<string> =>
-    (await ask(`(get-value (${constant}))`))
-      .trim()
-      .slice(constant.length + 3, -2)
-      .trim();
-  const [kind, name] = [await valueOf('kind'), textOfLiteral(await valueOf('name'))];
+/** Asks for a file of this depth, and names each segment so that it stands among a model's constants. */
+function fileOfDepth(length: number): string {
+  const names = Array.from(
+    { length },
+    (_, index) =>
+      `(declare-const segment${index} String) (assert (= segment${index} (segment ${index + 1})))`,
+  );
+  return [`(assert (and (= kind file) (= depth ${length})))`, ...names].join('\n');
+}
+
+/** The request that the solver found, as a sentence. What the rules leave free is missing, or empty. */
+function describe(model: ReadonlyMap<string, string>): string {
+  const textOf = (constant: string): string => textOfLiteral(model.get(constant) ?? '""') || 'x';
+  const [kind = 'file', port = '1', address = `#x${'0'.repeat(32)}`] = ['kind', 'port', 'address'].map(
+    (constant) => model.get(constant),
+  );
   if (kind === 'file') {
-    const [depth, steps] = [Number(await valueOf('depth')), [] as string[]];
-    // A segment that the rules leave free may come back empty.
-    while (steps.length < depth)
-      steps.push(textOfLiteral(await valueOf(`(segment ${steps.length + 1})`)) || 'x');
-    return `${await valueOf('operation')} /${steps.join('/')}`;
+    const length = Number(model.get('depth') ?? 0);
+    return `${model.get('operation') ?? 'read'} /${Array.from({ length }, (_, index) => textOf(`segment${index}`)).join('/')}`;
   }
-  if (kind === 'host') return `connect to ${name}, port ${await valueOf('port')}`;
-  if (kind === 'ip')
-    return `connect to ${addressOfBits(await valueOf('address'))}, port ${await valueOf('port')}`;
+  if (kind === 'host' || kind === 'ip')
+    return `connect to ${kind === 'ip' ? addressOfBits(address) : textOf('name')}, port ${port}`;
   const verbs: Record<string, string> = {
     'unix-socket': 'connect to the socket',
     variable: 'read the variable',
@@ -44,23 +50,52 @@ async function counterExample(ask: Ask): Promise<string> {
     import: 'import',
     'system-call': 'make the system call',
   };
-  return `${verbs[kind]} ${name}`;
+  return `${verbs[kind]} ${textOf('name')}`;
 }
 
-async function readableExample(ask: Ask, telltale: string): Promise<string> {
-  const first = await counterExample(ask);
-  const said = await ask(`(assert ${telltale})\n(check-sat)`);
-  return said.trim() === 'sat' ? counterExample(ask) : first;
-}
-
-async function answer(claim: Claim, ask: Ask, telltale: string): Promise<Answer> {
+async function answer(claim: Claim, search: Search, telltale: string): Promise<Answer> {
   const { name, title } = claim;
-  const said = (await ask(questionOf(claim))).trim();
-  let found: Answer = { name, title, result: said === 'unsat' ? 'proved' : 'not-checked' };
-  if (said === 'sat')
-    found = { name, title, result: 'refuted', counterExample: await readableExample(ask, telltale) };
-  await ask('(pop 1)');
-  return found;
+  let question = breachOf(claim);
+  const found = await search(question);
+  if (typeof found === 'string') return { name, title, result: found === 'none' ? 'proved' : 'not-checked' };
+  let model = found;
+  const refine = async (assertion: string): Promise<void> => {
+    const finer = await search(`${question}\n${assertion}`);
+    if (typeof finer !== 'string') [question, model] = [`${question}\n${assertion}`, finer];
+  };
+  await refine(`(assert ${telltale})`);
+  if (model.get('kind') === 'file') await refine(fileOfDepth(Number(model.get('depth') ?? 0)));
+  return { name, title, result: 'refuted', counterExample: describe(model) };
+}
+
+/**
+ * The text goes in through a synchronous call. The binding's `eval_smtlib2_string` hands its thread a
+ * string that is freed while it is being read.
+ */
+function searchIn({ Z3 }: Z3LowLevel, definitions: string): Search {
+  Z3.global_param_set('timeout', String(timeoutMs));
+  const context = Z3.mk_context(Z3.mk_config());
+  return async (assertions) => {
+    const solver = Z3.mk_simple_solver(context);
+    Z3.solver_inc_ref(context, solver);
+    Z3.solver_from_string(context, solver, `${definitions}\n${assertions}`);
+    const error = Z3.get_error_code(context);
+    // After an error z3 goes on without the faulty line, and its answer would mean nothing.
+    if (error !== 0) throw new Error(`z3 could not read the invariant: ${Z3.get_error_msg(context, error)}`);
+    const isSatisfiable: number = await Z3.solver_check(context, solver);
+    if (isSatisfiable !== 1) return isSatisfiable === -1 ? 'none' : 'unknown';
+    const model = Z3.solver_get_model(context, solver);
+    Z3.model_inc_ref(context, model);
+    const constants = Array.from({ length: Z3.model_get_num_consts(context, model) }, (_, index) => {
+      const declaration = Z3.model_get_const_decl(context, model, index);
+      const value = Z3.model_get_const_interp(context, model, declaration);
+      return [
+        Z3.get_symbol_string(context, Z3.get_decl_name(context, declaration)),
+        value ? Z3.ast_to_string(context, value) : '""',
+      ] as const;
+    });
+    return new Map(constants);
+  };
 }
 
 export async function solve(definitions: string, telltale: string): Promise<Proof> {
@@ -77,18 +112,11 @@ export async function solve(definitions: string, telltale: string): Promise<Proo
       claims: claims.map(({ name, title }) => ({ name, title, result: 'not-checked' })),
     };
   }
-  const { Z3, em } = await z3.init();
-  const context = Z3.mk_context(Z3.mk_config());
-  const ask: Ask = async (commands) => {
-    const said = await Z3.eval_smtlib2_string(context, commands);
-    // After an error z3 goes on without the faulty line, and its answers would mean nothing.
-    if (/^\(error /m.test(said)) throw new Error(`z3 could not read the invariant: ${said}`);
-    return said;
-  };
+  const loaded = await z3.init();
   try {
-    await ask(`(set-option :timeout ${timeoutMs})\n${definitions}`);
+    const search = searchIn(loaded, definitions);
     const answers: Answer[] = [];
-    for (const claim of claims) answers.push(await answer(claim, ask, telltale));
+    for (const claim of claims) answers.push(await answer(claim, search, telltale));
     const result =
       (['refuted', 'not-checked'] as const).find((worst) => answers.some((each) => each.result === worst)) ??
       'proved';
@@ -96,11 +124,11 @@ export async function solve(definitions: string, telltale: string): Promise<Proo
       result === 'not-checked' ? { reason: `z3 gave no answer within ${timeoutMs / 1000} s.` } : {};
     return {
       result,
-      solver: `z3 ${/\d+\.\d+\.\d+/.exec(Z3.get_full_version())?.[0]}`,
+      solver: `z3 ${/\d+\.\d+\.\d+/.exec(loaded.Z3.get_full_version())?.[0]}`,
       ...reason,
       claims: answers,
     };
   } finally {
-    await z3.killThreads(em);
+    await z3.killThreads(loaded.em);
   }
 }
