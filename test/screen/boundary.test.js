@@ -107,6 +107,8 @@ t.test('text is read as the interpreter reads it', async (t) => {
   t.same(rules('x = 1\0'), ['SYNTAX']);
   t.match(screen('import json\n\ndef f(:\n  pass\n', 'python', {}).findings, [{ rule: 'SYNTAX', line: 3 }]);
   t.same(rules('if true; then', {}, 'shell'), ['SYNTAX']);
+  t.same(rules('sort a\rsort b\r', {}, 'shell'), ['SYNTAX']);
+  t.match(screen('x = 1\nimport\u00A0os', 'python', {}).findings, [{ line: 2, message: /no-break spaces/ }]);
 });
 
 t.test('limits', async (t) => {
@@ -122,6 +124,16 @@ t.test('limits', async (t) => {
   t.same(rules(embedded(4)), []);
   t.same(rules(embedded(5)), ['TOO_DEEP']);
   t.same(rules(`a = "x"\n${'a = a + a\n'.repeat(200)}open(a)\ndef f(n): f(n); f(n)\nf("a")`), []);
+});
+
+t.test('calls that are too many to follow refuse nothing', async (t) => {
+  const level = (n) => `def f${n}(a):\n${`  f${n + 1}(a)\n`.repeat(40)}`;
+  t.same(
+    rules(
+      `import os\n${[0, 1, 2, 3].map(level).join('')}def f4(a): pass\nf0("a")\nos.system("sort ${'a'.repeat(500)}")`,
+    ),
+    [],
+  );
 });
 
 t.test('no splice of two snippets makes the screen throw, or misplace a finding', async (t) => {

@@ -25,6 +25,9 @@ export interface Spot {
 
 export type Readers = Record<Language, (survey: Survey, root: Syntax) => void>;
 
+/** When following values runs out, they are unresolved. When embedded code does, the whole is refused. */
+type Purpose = 'following' | 'embedding';
+
 const schemePorts: Record<string, number> = { http: 80, ws: 80, https: 443, wss: 443, ftp: 21, ssh: 22 };
 const urlPattern =
   /^([a-z][a-z\d+.-]{0,30}):\/\/(?:[^/?#\\]*@)?(\[[^\]]*\]|[^/?#\\:]*)(?::([^/?#\\]*))?(.*)/is;
@@ -41,7 +44,7 @@ export class Survey {
   directory = workingRoot;
   private readonly written = new Map<string, string>();
   private embeddings = 0;
-  private allowance: number;
+  private readonly allowances: Record<Purpose, number>;
 
   constructor(
     private readonly parse: Parse,
@@ -50,13 +53,13 @@ export class Survey {
     /** The constants that one of the code's own modules defines. */
     readonly constantsOf: (module: string) => ReadonlyMap<string, Value> | undefined,
   ) {
-    this.allowance = 8 * codeLength + 100_000;
+    this.allowances = { following: 8 * codeLength + 100_000, embedding: 16 * codeLength + 300_000 };
   }
 
-  /** Pays for reading some characters a second time. A fixed allowance keeps the cost in proportion. */
-  afford(length: number): boolean {
-    if (length > this.allowance) return false;
-    this.allowance -= length;
+  /** Pays for reading some characters a second time. Fixed allowances keep the cost in proportion. */
+  afford(length: number, purpose: Purpose = 'following'): boolean {
+    if (length > this.allowances[purpose]) return false;
+    this.allowances[purpose] -= length;
     return true;
   }
 
@@ -131,7 +134,7 @@ export class Survey {
         `Embed code in strings at most ${limits.embeddings} levels deep.`,
       );
     }
-    if (!this.afford(code.length + 20)) {
+    if (!this.afford(code.length + 20, 'embedding')) {
       return this.refuse(origin, 'TOO_LARGE', 'The code in strings adds up to too much. Write it out once.');
     }
     const parsed = this.parse(language, code, origin);

@@ -11,9 +11,12 @@ export interface Origin {
   isVerbatim: boolean;
 }
 
+const noChildren: Syntax[] = [];
+
 /** A node of the tree, copied out of WebAssembly, where every access costs a call. */
 export class Syntax {
-  readonly children: Syntax[] = [];
+  /** Most nodes are leaves, which share one list. */
+  children: Syntax[] = noChildren;
 
   constructor(
     readonly type: string,
@@ -79,6 +82,13 @@ function firstError(root: Node): number {
   return node.startIndex;
 }
 
+/** A word processor or a web page leaves marks that look like code and are not. */
+function syntaxAdvice(code: string, offset: number): string {
+  const [line = ''] = code.slice(code.lastIndexOf('\n', offset - 1) + 1, offset + 200).split('\n', 1);
+  if (line.includes('\u00A0')) return 'Replace the no-break spaces with plain ones.';
+  return /[‘’“”]/.test(line) ? 'Replace the curly quotes with straight ones.' : 'Check the syntax here.';
+}
+
 function copyTree(tree: Tree, code: string, locate: (offset: number) => number): Parsed {
   const cursor = tree.walk();
   const { types, fields } = tree.language;
@@ -90,6 +100,7 @@ function copyTree(tree: Tree, code: string, locate: (offset: number) => number):
       let node = new Syntax(type, field, cursor.nodeIsNamed, start, cursor.endIndex, code, locate(start));
       if (!skipped.has(type)) ancestors.at(-1)?.children.push(node);
       if (node.isNamed && cursor.gotoFirstChild()) {
+        node.children = [];
         if (ancestors.push(node) > limits.treeLevels)
           return { rule: 'TOO_DEEP', message: tooDeep, at: node.at };
         continue;
@@ -119,7 +130,7 @@ function parseWith(parser: Parser, language: Language, code: string, origin: Ori
     const name = language === 'python' ? 'Python 3' : 'shell';
     return {
       rule: 'SYNTAX',
-      message: `This does not parse as ${name}. Check the syntax here.`,
+      message: `This does not parse as ${name}. ${syntaxAdvice(code, offset)}`,
       at: locate(offset),
     };
   };

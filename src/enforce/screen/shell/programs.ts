@@ -36,7 +36,12 @@ export function runProgram(invocation: Invocation): string | undefined {
   const { survey, words, wrappers: depth = 0 } = invocation;
   const [first] = words;
   if (first === undefined) return undefined;
-  const isRepeated = depth > 0 && !survey.afford(words.reduce((sum, { text }) => sum + text.length + 1, 0));
+  const isRepeated =
+    depth > 0 &&
+    !survey.afford(
+      words.reduce((sum, { text }) => sum + text.length + 1, 0),
+      'embedding',
+    );
   if (depth > mostWrappers || isRepeated) {
     survey.refuse(first, 'TOO_DEEP', `Start a program through at most ${mostWrappers} others.`);
     return undefined;

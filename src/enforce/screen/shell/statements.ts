@@ -126,6 +126,13 @@ function defineFunction(node: Syntax, shell: Shell): void {
 }
 
 export function readShell(survey: Survey, root: Syntax, positional?: string[]): void {
+  if (/\r[\w#]/.test(root.source) && !root.source.includes('\n')) {
+    survey.refuse(
+      root,
+      'SYNTAX',
+      'The lines end in carriage returns alone, which a shell reads as one line. Save them with LF.',
+    );
+  }
   const shell = new Shell(survey);
   shell.positional = positional;
   visit(root, shell);
