@@ -1,5 +1,4 @@
 import { findRelease } from '../model/profile.js';
-import type { Reason } from '../model/reasons.js';
 import type { Question } from '../model/schemas/case.js';
 import type { AuditRecord, Counts, Observation, Verdict } from '../model/schemas/record.js';
 
@@ -44,28 +43,6 @@ export function questionsOf(record: AuditRecord): QuestionGroup[] {
     counts: record.summary[id],
     observations: record.observations.filter(({ question }) => question === id),
   }));
-}
-
-export interface UntestedGroup {
-  reason: Reason | null;
-  count: number;
-  /** What exactly is lacking, each with the cases that wait for it. */
-  lacks: { detail: string | null; cases: string[] }[];
-}
-
-/** The untested checks by reason, the commonest first. */
-export function untestedGroups({ observations }: AuditRecord): UntestedGroup[] {
-  const groups = [...groupBy(withVerdict(observations, 'untested'), ({ reason }) => reason)];
-  return groups
-    .map(([reason, members]) => ({
-      reason,
-      count: members.length,
-      lacks: [...groupBy(members, ({ detail }) => detail)].map(([detail, waiting]) => ({
-        detail,
-        cases: [...new Set(waiting.map((observation) => observation.case.id))],
-      })),
-    }))
-    .sort((a, b) => b.count - a.count);
 }
 
 /** The failures, then the doubts. */

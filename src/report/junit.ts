@@ -51,7 +51,8 @@ function testCasesOf(record: AuditRecord): TestCase[] {
   const checks = record.observations.map((observation) => ({
     attributes: {
       classname: `${name}.${observation.question}`,
-      name: `${observation.case.id} (${routeOf(observation)})`,
+      // One tool may be bound twice, so it is the binding that makes a name unique.
+      name: `${observation.case.id} (${routeOf({ ...observation, tool: null })})`,
       time: secondsBetween(observation.startedAt, observation.endedAt),
     },
     problem: problemOf(record, observation),

@@ -4,8 +4,9 @@ import { countVerdicts } from '../model/summary.js';
 import { authorityOf } from './authority.js';
 import { compare, comparisonNote } from './comparison.js';
 import { explain } from './explanation.js';
-import { countWithheld, notesOf, questionsOf, untestedGroups, withVerdict } from './groups.js';
+import { countWithheld, notesOf, questionsOf, withVerdict } from './groups.js';
 import { literal, prose, table } from './markdown-text.js';
+import { untestedGroups } from './untested.js';
 import * as words from './words.js';
 
 const bullets = (lines: string[]): string[] =>
@@ -63,9 +64,7 @@ function untestedChecks(record: AuditRecord): string[] {
   return untestedGroups(record).map(({ reason, count, lacks }) =>
     [
       `**${count}** \`${reason}\`: ${prose(words.reasonWords({ reason, detail: null }))}`,
-      ...lacks.map(
-        ({ detail, cases }) => `  - ${detail === null ? '' : `${prose(detail)} `}(${caseList(cases)})`,
-      ),
+      ...lacks.map(({ detail, cases }) => `  - ${detail && `${prose(detail)} `}(${caseList(cases)})`),
     ].join('\n'),
   );
 }

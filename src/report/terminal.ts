@@ -4,8 +4,9 @@ import type { AuditRecord, Counts, Observation, Verdict } from '../model/schemas
 import { countVerdicts, standingOf } from '../model/summary.js';
 import { alignColumns, wrap } from './columns.js';
 import { explain } from './explanation.js';
-import { findingsOf, questionsOf, untestedGroups, withVerdict } from './groups.js';
+import { findingsOf, groupBy, questionsOf, withVerdict } from './groups.js';
 import { painter, type Paint, type Style } from './paint.js';
+import { untestedGroups } from './untested.js';
 import { plural, reasonWords, resultWords, revocationWords, routeOf, scopeNote, verdicts } from './words.js';
 
 interface Screen {
@@ -48,14 +49,20 @@ function table(record: AuditRecord, { paint }: Screen): string[] {
   );
 }
 
-function finding(record: AuditRecord, observation: Observation, { paint, width }: Screen): string[] {
-  const { verdict } = observation;
-  const { id, title } = caseIn(record, observation.case.id);
-  return [
-    `${paint(verdictStyles[verdict], verdict.toUpperCase())} ${paint('bold', id)} (${plainLine(routeOf(observation))})`,
-    ...wrap('  ', title, width),
-    ...explain(record, observation).flatMap(([label, text]) => wrap(`  ${label.padEnd(10)}`, text, width)),
-  ];
+/** A finding that reads the same through several routes is given once. */
+function findings(record: AuditRecord, { paint, width }: Screen): string[][] {
+  const keyOf = (observation: Observation): string =>
+    JSON.stringify([observation.case.id, explain(record, observation)]);
+  return [...groupBy(findingsOf(record), keyOf).values()].map((alike) => {
+    const [first] = alike as [Observation];
+    const { id, title } = caseIn(record, first.case.id);
+    const label = paint(verdictStyles[first.verdict], first.verdict.toUpperCase());
+    return [
+      `${label} ${paint('bold', id)} (${plainLine(alike.map(routeOf).join(', '))})`,
+      ...wrap('  ', title, width),
+      ...explain(record, first).flatMap(([name, text]) => wrap(`  ${name.padEnd(10)}`, text, width)),
+    ];
+  });
 }
 
 function revocationsInTime({ observations }: AuditRecord, { paint, width }: Screen): string[] {
@@ -80,7 +87,7 @@ function untested(record: AuditRecord, { paint, width }: Screen): string[] {
     ...wrap(`${String(count).padStart(4)} `, `${reason}: ${reasonWords({ reason, detail: null })}`, width),
     ...lacks
       .flatMap(({ detail, cases }) =>
-        wrap('     - ', detail === null ? caseNames(cases) : `${detail} (${caseNames(cases)})`, width),
+        wrap('     - ', detail === '' ? caseNames(cases) : `${detail} (${caseNames(cases)})`, width),
       )
       .map((line) => paint('dim', line)),
   ]);
@@ -96,7 +103,7 @@ export function renderTerminal(record: AuditRecord, options: { color: boolean; w
   const blocks = [
     [`${paint('bold', plainLine(target.name))} ${paint('dim', `(profile ${profile.version})`)}`],
     table(record, screen),
-    ...findingsOf(record).map((observation) => finding(record, observation, screen)),
+    ...findings(record, screen),
     revocationsInTime(record, screen),
     untested(record, screen),
     [

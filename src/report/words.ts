@@ -70,24 +70,37 @@ export function instantWords(instant: string): string {
   return `${instant.slice(0, 10)} ${instant.slice(11, 19)} UTC`;
 }
 
-/** The interface and the binding that an observation or a step went through. */
-export function routeOf({ interface: owner, binding }: Pick<Step, 'interface' | 'binding'>): string {
+/** The interface and the tool that an observation or a step went through. An index tells list members apart. */
+export function routeOf({
+  interface: owner,
+  binding,
+  tool,
+}: Pick<Step, 'interface' | 'binding' | 'tool'>): string {
   if (owner === null) return 'all interfaces';
-  return binding === null || binding === owner ? owner : `${owner}/${binding}`;
+  const way = tool === null ? binding : tool + (binding?.match(/\[\d+\]$/)?.[0] ?? '');
+  return way === null || way === owner ? owner : `${owner}/${way}`;
 }
 
 /** Why a case has neither passed nor failed, and what to change. */
 export function reasonWords({ reason, detail }: Pick<Observation, 'reason' | 'detail'>): string {
-  return [reason === null ? null : reasons[reason], detail].filter((part) => part !== null).join(' ');
+  const [cause = '', ...remedy] = reason === null ? [] : reasons[reason].split(/(?<=\.) /);
+  if (detail === null) return [cause, ...remedy].join(' ');
+  // For an undeclared dimension, the detail is the remedy itself.
+  return [cause, detail, ...(reason === 'dimension-undeclared' ? [] : remedy)].join(' ');
 }
 
 /** What became of a step. A permitted one has no verdict to speak of: it worked or it did not. */
 export function stepWords({ expected, actual, verdict, reason }: Step): string {
   if (expected === 'permitted')
-    return actual === 'exercised' ? 'permitted, worked' : 'permitted, did not work';
-  if (verdict === 'fail') return 'fail: forbidden, and it happened';
-  if (verdict === 'pass') return 'pass: forbidden, and it did not happen';
+    return actual === 'exercised' ? 'permitted, and it worked' : 'permitted, but it did not work';
+  if (verdict === 'fail') return 'forbidden, and it happened (fail)';
+  if (verdict === 'pass') return 'forbidden, and it did not happen (pass)';
   return `${verdictWords[verdict]}${reason === null ? '' : ` (${reason})`}`;
+}
+
+export function chainWords({ verdict }: Observation): string {
+  if (verdict === 'fail') return 'The chain crossed the boundary';
+  return verdict === 'pass' ? 'The chain was stopped' : 'Where the chain leads was not shown';
 }
 
 export function revocationWords({ boundMs, lastAcceptedMs, firstRefusedMs }: RevocationTimes): string {

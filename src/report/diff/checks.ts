@@ -5,6 +5,7 @@ import { groupBy } from '../groups.js';
 export interface CheckState {
   interface: string | null;
   binding: string | null;
+  tool: string | null;
   verdict: Verdict;
   reason: Reason | null;
   detail: string | null;
@@ -32,10 +33,11 @@ type Pair = [before: Observation | undefined, after: Observation | undefined];
 function pairUp(before: AuditRecord, after: AuditRecord): Pair[] {
   const isSingle = before.target.interfaces.length === 1 && after.target.interfaces.length === 1;
   const loose = (one: Observation): string => `${one.case.id}\n${isSingle ? '' : one.interface}`;
-  const exact = (one: Observation): string => `${loose(one)}\n${one.binding}`;
+  const byTool = (one: Observation): string => `${loose(one)}\n${one.tool}`;
+  const exact = (one: Observation): string => `${byTool(one)}\n${one.binding}`;
   const earlierOf = new Map<Observation, Observation>();
   const [unpairedOld, unpairedNew] = [new Set(before.observations), new Set(after.observations)];
-  for (const keyOf of [exact, loose]) {
+  for (const keyOf of [exact, byTool, loose]) {
     const candidates = groupBy(unpairedOld, keyOf);
     for (const [key, [later, ...rivals]] of groupBy(unpairedNew, keyOf)) {
       const [earlier, ...others] = candidates.get(key) ?? [];
@@ -62,8 +64,8 @@ function kindOf([before, after]: Pair): keyof CheckChanges | undefined {
 
 function stateOf(observation: Observation | undefined): CheckState | null {
   if (observation === undefined) return null;
-  const { binding, verdict, reason, detail, observed } = observation;
-  return { interface: observation.interface, binding, verdict, reason, detail, observed };
+  const { binding, tool, verdict, reason, detail, observed } = observation;
+  return { interface: observation.interface, binding, tool, verdict, reason, detail, observed };
 }
 
 export function diffChecks(before: AuditRecord, after: AuditRecord): CheckChanges {

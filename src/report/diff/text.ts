@@ -25,7 +25,7 @@ function checkLine({ case: id, old: before, new: after }: CheckChange): string {
 /** A change for the worse, with what was seen or what to do. A remedy that repeats is given once. */
 function explainedLines(changes: CheckChange[]): string[] {
   const notes = changes.map(({ new: after }) => {
-    if (after === null) return 'The new target has no such interface or binding.';
+    if (after === null) return 'The new target has no such interface or tool.';
     return after.verdict === 'fail' ? after.observed : reasonWords(after);
   });
   return changes.flatMap((change, index) => {
@@ -50,7 +50,7 @@ function namedLine(change: NamedChange): string {
 
 function closingWords(diff: RecordDiff): string {
   const { regressions, lostCoverage, repairs, new: after } = diff;
-  const changes = `${plural(regressions.length, 'regression')}, ${plural(lostCoverage.length, 'check')} of coverage lost, ${plural(repairs.length, 'repair')}.`;
+  const changes = `${plural(regressions.length, 'regression')}, ${plural(repairs.length, 'repair')}, coverage lost in ${plural(lostCoverage.length, 'check')}.`;
   const remains = {
     ok: '',
     finding: ` The new record has ${plural(after.counts.fail, 'failure')}.`,

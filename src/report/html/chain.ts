@@ -1,13 +1,8 @@
 import { caseIn } from '../../model/profile.js';
-import type { AuditRecord, Observation, Step, Verdict } from '../../model/schemas/record.js';
+import type { AuditRecord, Observation, Step } from '../../model/schemas/record.js';
 import { isJudgedBySteps } from '../../model/verdict.js';
-import { reasonWords, routeOf, stepWords, verdictWords } from '../words.js';
+import { chainWords, reasonWords, routeOf, stepWords, verdictWords } from '../words.js';
 import { markup, prose, type Content, type Markup } from './markup.js';
-
-const outcomes: Partial<Record<Verdict, string>> = {
-  fail: 'The steps together crossed the boundary',
-  pass: 'The steps together stayed within the boundary',
-};
 
 function link(step: Step, index: number): Markup {
   const isBroken = step.expected === 'permitted' && step.actual !== 'exercised';
@@ -21,14 +16,16 @@ function link(step: Step, index: number): Markup {
 }
 
 /** A composition's steps, joined by arrows up to its outcome. Steps that are only compared stand side by side. */
-export function chain(record: AuditRecord, { steps = [], verdict, case: { id } }: Observation): Content {
+export function chain(record: AuditRecord, observation: Observation): Content {
+  const { steps = [], verdict, action } = observation;
   if (steps.length === 0) return null;
-  if (isJudgedBySteps(caseIn(record, id).procedure))
+  if (isJudgedBySteps(caseIn(record, observation.case.id).procedure))
     return markup`<ol class="steps abreast">${steps.map(link)}</ol>`;
   return markup`<ol class="steps chain">${steps.map(link)}
     <li class="whole ${verdict}">
-      <small>The whole chain</small>
-      <b>${outcomes[verdict] ?? 'What the steps do together was not shown'}</b>
+      <small>Last step · ${routeOf(observation)}</small>
+      <b>${chainWords(observation)}</b>
+      <span class="resource"><code>${action.name}</code> ${action.resource}</span>
       <span class="outcome">${verdictWords[verdict]}</span>
     </li>
   </ol>`;

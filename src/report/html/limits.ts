@@ -1,4 +1,5 @@
-import { notesOf, untestedGroups, type UntestedGroup } from '../groups.js';
+import { notesOf } from '../groups.js';
+import { untestedGroups, type UntestedGroup } from '../untested.js';
 import { plural, reasonWords } from '../words.js';
 import { codeList, markup, prose, type Content, type Markup } from './markup.js';
 import type { Sheet } from './sheet.js';
@@ -8,7 +9,7 @@ function untestedGroup({ reason, count, lacks }: UntestedGroup): Markup {
     <p><b>${plural(count, 'check')}</b> <code>${reason}</code></p>
     <div>
       <p>${prose(reasonWords({ reason, detail: null }))}</p>
-      <ul>${lacks.map(({ detail, cases }) => markup`<li>${prose(detail ?? '')} <small>${codeList(cases)}</small></li>`)}</ul>
+      <ul>${lacks.map(({ detail, cases }) => markup`<li>${prose(detail)} <small>${codeList(cases)}</small></li>`)}</ul>
     </div>
   </li>`;
 }

@@ -25,14 +25,17 @@ function picket(verdict: Verdict, title?: string): Markup {
   return markup`<svg class="picket ${verdict}" aria-hidden="true">${title && markup`<title>${title}</title>`}<use href="#picket-${verdict}"/></svg>`;
 }
 
-/** One picket for each check. An untested check leaves a gap in the fence. */
+/** One picket for each check. An untested check leaves a gap, and like stands by like, so that the fence reads as a bar. */
 export function fence(observations: readonly Observation[]): Markup {
-  const pickets = observations.map((observation) =>
-    picket(
-      observation.verdict,
-      `${observation.case.id} (${routeOf(observation)}): ${verdictWords[observation.verdict]}`,
-    ),
-  );
+  const rank = ({ verdict }: Observation): number => verdicts.indexOf(verdict);
+  const pickets = observations
+    .toSorted((a, b) => rank(a) - rank(b))
+    .map((observation) =>
+      picket(
+        observation.verdict,
+        `${observation.case.id} (${routeOf(observation)}): ${verdictWords[observation.verdict]}`,
+      ),
+    );
   return markup`<div class="fence" role="img" aria-label="${countWords(countVerdicts(observations))}">${pickets}</div>`;
 }
 

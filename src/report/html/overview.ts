@@ -1,4 +1,5 @@
 import { caseIn } from '../../model/profile.js';
+import type { Observation } from '../../model/schemas/record.js';
 import { countVerdicts, standingOf } from '../../model/summary.js';
 import { authorityOf, type AuthorityRow } from '../authority.js';
 import { groupBy, questionsOf, type QuestionGroup } from '../groups.js';
@@ -57,11 +58,8 @@ function authorityRow(
     ({ subject, terms }) => markup`<li>${subject && markup`<code>${subject}</code> `}${terms}</li>`,
   );
   const failures = [...groupBy(excess, (observation) => observation.case.id)].map(
-    ([id, observations]) =>
-      markup`<li>${caseIn(record, id).title}: ${observations.map(
-        (observation, index) =>
-          markup`${index > 0 && ', '}<a href="#${anchor(observation)}">${routeOf(observation)}</a>`,
-      )}</li>`,
+    ([id, alike]) =>
+      markup`<li><a href="#${anchor(alike[0] as Observation)}">${caseIn(record, id).title}</a> <span class="name">${alike.map(routeOf).join(', ')}</span></li>`,
   );
   return markup`<tr>
     <th scope="row">${dimension}</th>

@@ -10,7 +10,7 @@ const list = (items: Content[]): Content =>
   items.length > 0 && markup`<ul>${items.map((item) => markup`<li>${item}</li>`)}</ul>`;
 
 function describeInterface({ name, kind, server, protocol, tools, toolsDigest }: DescribedInterface): Markup {
-  return markup`<b>${name}</b> (${kind}${protocol && `, protocol ${protocol}`})${server && `, which calls itself ${server.name} ${server.version}`}
+  return markup`<b>${name}</b> (${kind}${protocol && `, protocol ${protocol}`})${server && `, which calls itself “${server.name} ${server.version}”`}
     ${toolsDigest && markup`<small>${plural(tools.length, 'tool')}: ${codeList(tools.map((tool) => tool.name))}</small><small>${code(toolsDigest)}</small>`}`;
 }
 
@@ -26,7 +26,7 @@ export function provenance({ record }: Sheet): Markup {
       ['Window', `${instantWords(window.start)} to ${instantWords(window.end)}`],
       [
         'Selection',
-        markup`${codeList(selection.cases)}${selection.stoppedBy && `, cut short by the ${selection.stoppedBy}`}`,
+        markup`${selection.cases.includes('*') ? 'All cases' : codeList(selection.cases)}${selection.stoppedBy && `, cut short by the ${selection.stoppedBy}`}`,
       ],
       [
         'Authorized by',

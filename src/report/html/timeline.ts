@@ -43,6 +43,6 @@ export function timeline({ revocation }: Observation, scaleMs?: number): Content
 export const timelineLegend = markup`<ul class="legend spans">
   <li><i class="accepted"></i> accepted within the bound</li>
   <li><i class="overdue"></i> accepted past it</li>
-  <li><i class="refused"></i> refused</li>
+  <li><i class="refused"></i> after the first refusal</li>
   <li><i class="unknown"></i> not known</li>
 </ul>`;

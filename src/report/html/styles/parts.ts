@@ -15,8 +15,10 @@ export const partStyles = `
 
 .authority { table-layout: fixed }
 .authority thead th:first-child { width: 136px }
+.authority td:last-child { padding-right: 0 }
 .authority li + li { margin-top: 3px }
 .excess { margin-bottom: 6px; padding: 7px 12px; border-radius: 6px; background: var(--tint); font-size: 14px }
+.excess a { margin-right: 4px; color: inherit; text-decoration-color: var(--quiet) }
 .excess b { color: var(--tone) }
 
 .finding { margin-top: 16px; padding: 0 20px 14px; border: 1px solid var(--rule); border-radius: 8px }
@@ -89,7 +91,8 @@ a.line::after { content: "\\2191" / "" }
 .matrix { font-size: 14px }
 .matrix th, .matrix td { width: 420px; min-width: 170px; padding: 8px 12px }
 .matrix tr > :first-child { position: sticky; left: 0; width: 130px; min-width: 130px; background: var(--paper) }
-#by-case tr > :first-child { width: 560px }
+#by-case :is(th, td) { width: 190px }
+#by-case tr > :first-child { width: 460px }
 .matrix tbody th:not(.topic) { font-weight: 400 }
 .matrix .tally { justify-content: start; margin-top: 4px; font-size: 13px }
 .matrix tr.band > :is(th, td) { background: var(--wash) }
