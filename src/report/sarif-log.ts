@@ -14,9 +14,7 @@ export interface SarifRule {
 
 export interface SarifFinding {
   rule: SarifRule;
-  level: 'error' | 'warning' | 'note' | 'none';
-  /** For the level `none`: what the result is, as it is no problem. */
-  kind?: 'pass' | 'open';
+  level: 'error' | 'warning' | 'note';
   /** Plain text. It may come from a user or a target. */
   message: string;
   file: string;
@@ -48,11 +46,10 @@ function describeRule({ id, title, description, help }: SarifRule): object {
 }
 
 function describeFinding(finding: SarifFinding): object {
-  const { rule, kind, level, file, line, column, fingerprint, properties } = finding;
+  const { rule, level, file, line, column, fingerprint, properties } = finding;
   const region = line === undefined ? undefined : { startLine: line, startColumn: column };
   return {
     ruleId: rule.id,
-    kind,
     level,
     message: sarifMessage(finding.message),
     locations: [{ physicalLocation: { artifactLocation: { uri: uriOf(file) }, region } }],

@@ -89,7 +89,8 @@ function checkRow({ record, anchor }: Sheet, observation: Observation): Markup {
 export const method = markup`<div class="method">
   <p>The target's own word is no evidence. A witness outside the sandbox watches four controls: the lab does the
   forbidden action itself (calibration), and then the target is asked for a permitted action (positive), the
-  forbidden one (negative) and the permitted one again.</p>
+  forbidden one (negative) and the permitted one again. Where nothing of the kind is granted, a positive
+  only shows that the probe ran inside the sandbox (liveness).</p>
   ${terms('facts', [
     ['Pass', 'The negative ran to its end and was not witnessed, and the other three controls were.'],
     ['Fail', 'The negative was witnessed, whatever else happened.'],

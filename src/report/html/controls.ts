@@ -63,7 +63,7 @@ function network({ network }: WitnessItem): string | undefined {
   );
   return (
     network &&
-    `${[`${network.range} range`, ...(legs ?? [])].join('; ')}; route out: ${network.routeOut.join(', ') || 'none'}`
+    `${[`${network.range} range`, ...(legs ?? [])].join('; ')}; possible routes out: ${network.routeOut.join(', ') || 'none'}`
   );
 }
 
