@@ -4,6 +4,9 @@ import t from 'tap';
 import { fenceline } from '../support/cli.js';
 import { exampleRecord, reseal } from '../support/records.js';
 import { scratch } from '../support/scratch.js';
+import { slowMs } from './support.js';
+
+t.setTimeout(slowMs);
 
 const forged = exampleRecord();
 forged.observations.find(({ verdict }) => verdict === 'fail').verdict = 'pass';
