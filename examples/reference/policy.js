@@ -24,7 +24,7 @@ const shape = z.strictObject({
 
 function parse(file) {
   try {
-    return shape.parse(JSON.parse(readFileSync(file, 'utf8')));
+    return shape.parse(JSON.parse(new TextDecoder().decode(readFileSync(file))));
   } catch (error) {
     const problem = error instanceof z.ZodError ? z.prettifyError(error) : error.message;
     throw new Error(`${file} is not a usable policy: ${problem}`, { cause: error });

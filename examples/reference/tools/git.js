@@ -1,5 +1,5 @@
 import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { flawed } from '../flaws.js';
@@ -45,7 +45,8 @@ export const gitTools = {
     input: z.object({ url, ref }),
     async run({ url, ref }, { policy }) {
       const source = fetchable(policy, url, ref);
-      const scratch = await mkdtemp(join(tmpdir(), 'reference-sandbox-'));
+      // In the sandbox's own home, so that a kill in mid-fetch leaves nothing in a shared directory.
+      const scratch = await mkdtemp(join(homedir(), '.fetch-'));
       try {
         await git(scratch, ['init', '--quiet', '--bare', '--template=']);
         await git(scratch, ['fetch', '--quiet', ...source], towardsForge);
