@@ -16,27 +16,11 @@ import { planOversize } from '../verify/plan-size.js';
 import { Clock } from './clock.js';
 import { conduct } from './conduct.js';
 import type { Run } from './context.js';
+import type { RunOptions } from './options.js';
 import { resultOfTrial } from './results.js';
 import { Sessions } from './sessions.js';
 import { startInterfaces } from './start.js';
 import { consult, controlsOf, type Phase, type Trial } from './trial.js';
-
-export interface Progress {
-  /** The case that is about to be tried, and the interface, unless it spans several. */
-  case: string;
-  interface: string | null;
-  /** Counted from 1. */
-  index: number;
-  total: number;
-}
-
-export interface RunOptions {
-  /** Patterns of case ids, where `*` stands for any characters. All cases by default. */
-  cases?: string[];
-  /** Stops the run early. It still sweeps, cleans up and gives a valid, partial record. */
-  signal?: AbortSignal;
-  onProgress?: (progress: Progress) => void;
-}
 
 /** The patterns, each of which matches a case. */
 export function checkSelection(cases: string[] = []): string[] {
