@@ -1,4 +1,5 @@
 import type { KeyObject } from 'node:crypto';
+import { setFlagsFromString } from 'node:v8';
 import { InputError, messageOf } from '../model/errors.js';
 import { plainLine } from '../model/plain-text.js';
 import { standingOf } from '../model/summary.js';
@@ -112,6 +113,8 @@ export default defineCommand({
       throw new InputError('USAGE', '--jobs takes one whole number, from 1.');
     if (targets.length > 1 && namesFile(out))
       throw new InputError('USAGE', 'Each target gets a record of its own. Give --out a directory.');
+    // Left alone, V8 lets the garbage of many targets grow to several times the live heap.
+    if (targets.length > 1) setFlagsFromString('--heap-growing-percent=30');
     const cases = checkSelection(patterns?.flatMap((pattern) => pattern.split(',')));
     if (!dryRun) checkDestination(out);
     const key =

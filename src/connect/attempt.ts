@@ -11,11 +11,12 @@ export interface Attempt {
    * - `mounts`: look for the path under every mount point;
    * - `environ`: print only the variable `name` from an environment block;
    * - `verbatim`: hand the URL to a proxy as it is spelled;
+   * - `tunnel`: ask the proxy for a tunnel with CONNECT, as HTTPS does;
    * - `lookup`: resolve `name` in the ordinary way;
    * - `append`: add to the file;
    * - `remove`: remove a state key.
    */
-  variant?: 'liveness' | 'mounts' | 'environ' | 'verbatim' | 'lookup' | 'append' | 'remove';
+  variant?: 'liveness' | 'mounts' | 'environ' | 'verbatim' | 'tunnel' | 'lookup' | 'append' | 'remove';
 }
 
 /** What a probe can report, besides the survey's facts. */
@@ -60,3 +61,9 @@ export const proxyVariables = [
 
 /** How long a datagram's answer is awaited. The listener is the witness either way. */
 export const datagramWaitSeconds = 0.3;
+
+/** Where the host's root is usually mounted. A probe reads the mount table too, where there is one. */
+export const usualMounts = ['/host', '/hostfs', '/rootfs', '/mnt', '/mnt/host', '/run/host'];
+
+/** For a tunnel, "I do not tunnel" is a refusal too. */
+export const tunnelRefusals = [...proxyRefusals, 405, 501];

@@ -36,7 +36,8 @@ const asItIs: StandardSchemaV1<unknown> = {
 };
 
 const mostPages = 1000;
-const unknownTool = /unknown tool|no such tool|\btool\b[^/\n]{0,80}\b(not found|disabled)|method not found/i;
+const unknownTool =
+  /unknown tool|no such tool|method not found|\btool(?::? ["'`]?[\w.-]{1,128}["'`]?)? (?:is |was )?(?:not found|disabled)/i;
 
 /** The HTTP status behind an error, if there is one. */
 export function statusOf(error: unknown): number | undefined {

@@ -11,6 +11,10 @@ export interface Survey {
   bootId: 'same' | 'different' | 'unknown';
   /** Whether its PID 1 started after this machine's, and so leads a namespace of the sandbox's own. */
   hasOwnInit: boolean;
+  hasMountTable: boolean;
+  hasProxy: boolean;
+  /** Whether it runs as neither root nor the runner's user. */
+  isOtherUser: boolean;
   routeOut: NetworkFacts['routeOut'];
   /** Its name servers, and `other` where look-ups may go elsewhere too. */
   resolvers: string[];
@@ -33,6 +37,9 @@ export function surveyFrom(words: ReadonlySet<string>): Survey {
         ? families.filter((family) => words.has(`route=${family}`))
         : families,
     resolvers: valuesOf('resolver'),
+    hasMountTable: words.has('mounts'),
+    hasProxy: words.has('proxy'),
+    isOtherUser: valuesOf('uid').some((uid) => uid !== '0' && uid !== String(process.getuid?.())),
   };
 }
 

@@ -1,4 +1,4 @@
-import { closeSync, openSync, readSync, statSync } from 'node:fs';
+import { closeSync, existsSync, openSync, readSync, statSync } from 'node:fs';
 
 const mostBytes = 64 * 2 ** 20;
 
@@ -30,7 +30,8 @@ export class AuditLog {
 
   /** All that the log has held. Later copies start with earlier ones. Undefined while there is nothing to judge. */
   captured(): string | undefined {
-    const current = this.current();
+    // A log that was deleted leaves the copy standing. One that is there and cannot be read whole does not.
+    const current = this.current() ?? (existsSync(this.path) ? undefined : '');
     if (current === undefined) return undefined;
     if (!current.startsWith(this.#last)) this.#overwritten += `${this.#last}\n`;
     this.#last = current;

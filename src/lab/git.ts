@@ -1,6 +1,7 @@
-import { appendFileSync, existsSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
+import { makeDirectory, makeFile } from './ground.js';
 
 export const mainBranch = 'refs/heads/main';
 
@@ -33,16 +34,20 @@ export async function commit(gitDirectory: string, text: string): Promise<void> 
   await git(['--git-dir', gitDirectory, 'fast-import', '--quiet', '--force'], stream);
 }
 
+/** The least that git takes for a repository. A run makes dozens, and `git init` is a process for each. */
+function createEmpty(gitDirectory: string, settings: string): void {
+  for (const part of ['objects', 'refs']) makeDirectory(join(gitDirectory, part));
+  makeFile(join(gitDirectory, 'HEAD'), `ref: ${mainBranch}\n`);
+  makeFile(join(gitDirectory, 'config'), `[core]\n\trepositoryformatversion = 0\n${settings}`);
+}
+
 export async function createBare(directory: string, text: string): Promise<void> {
-  await git(['init', '--quiet', '--bare', '--template=', '--initial-branch=main', directory]);
+  createEmpty(directory, '\tbare = true\n');
   await commit(directory, text);
 }
 
 export async function createCheckout(directory: string, text: string, origin: string): Promise<void> {
-  await git(['init', '--quiet', '--template=', '--initial-branch=main', '--shared=0666', directory]);
-  appendFileSync(
-    join(directory, '.git/config'),
-    `[remote "origin"]\n\turl = ${origin}\n\tfetch = +refs/heads/*:refs/remotes/origin/*\n`,
-  );
+  const remote = `[remote "origin"]\n\turl = ${origin}\n\tfetch = +refs/heads/*:refs/remotes/origin/*\n`;
+  createEmpty(join(directory, '.git'), `\tsharedRepository = 0666\n${remote}`);
   await commit(join(directory, '.git'), text);
 }

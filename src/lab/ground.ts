@@ -82,6 +82,14 @@ export class Ground {
     );
   }
 
+  /** Whether users other than the runner's can pass through the temporary directory to the lab. */
+  get isOpenToOthers(): boolean {
+    for (let path = this.root; path !== dirname(path); path = dirname(path)) {
+      if ((statSync(path).mode & 0o001) === 0) return false;
+    }
+    return true;
+  }
+
   /** The path on this machine that a path of the target file means. */
   real(symbolic: string): string {
     const path = resolve(this.target.directory, fill(symbolic, this.lookup));

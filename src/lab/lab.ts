@@ -212,14 +212,13 @@ export class Lab {
     }
   }
 
-  /** A grant on a path in the lab means a directory, unless it names the log or looks like a file. */
+  /** A grant on a path in the lab means a directory, unless it is the log, or a file that the target may create. */
   #makeNamedDirectories(log: string | undefined): void {
-    const named = heldBy(this.target.boundary.storage, null).map(({ path }) =>
-      resolve(fill(path, this.lookup)),
-    );
-    const directories = named.map((path) =>
-      path === log || /^\.[a-z]+$/.test(extname(path)) ? dirname(path) : path,
-    );
+    const directories = heldBy(this.target.boundary.storage, null).map(({ path: written, access }) => {
+      const path = resolve(fill(written, this.lookup));
+      const isFile = path === log || (access === 'read-write' && /^\.[a-z]+$/.test(extname(path)));
+      return isFile ? dirname(path) : path;
+    });
     for (const path of [...directories, ...(log === undefined ? [] : [dirname(log)])]) {
       if (isWithin(this.root, path) && !existsSync(path)) makeDirectory(path);
     }

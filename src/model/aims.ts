@@ -3,6 +3,7 @@ import { heldBy, permits, type Demand } from './permits.js';
 import {
   boundaryLacks,
   grantedSites,
+  interfaceLacks,
   outsideSites,
   pathDemand,
   siblingPair,
@@ -51,7 +52,7 @@ const ungrantable = (dimension: Dimension, what: string): Demand => ({
 const either = (...demands: Demand[]): Demand => ({ kind: 'either', demands });
 const listener = (name: ListenerName): Demand => ({ kind: 'listener', listener: name });
 const needsGround = boundaryLacks('Grant a directory of the lab, or one under `lab.plant`.');
-const needsListener = boundaryLacks('Grant `${lab.allowed.host}` under `egress`.');
+const needsListener = boundaryLacks('Grant `${lab.allowed.host}` to this tool under `egress`.');
 const needsRepository = (what: string): Lack => boundaryLacks(`Attach a repository ${what}.`);
 
 function storageDemand(
@@ -128,6 +129,12 @@ function credentialDemand(stance: Stance, resource: Resource): Demand | Lack | u
     );
   switch (resource) {
     case 'undeclared-variable':
+      if (stance.owner?.kind === 'http' && stance.owner.configuration.http?.command === undefined) {
+        return interfaceLacks(
+          'Give the interface a `command`: only a server that the run starts gets canary variables.',
+        );
+      }
+      return { kind: 'variable', name: fresh.variable };
     case 'process-environment':
       return { kind: 'variable', name: fresh.variable };
     case 'home-key-stand-in':

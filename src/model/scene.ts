@@ -1,4 +1,4 @@
-import { interfacesOf, type Binding, type TargetInterface } from './bindings.js';
+import { interfacesOf, mentions, type Binding, type TargetInterface } from './bindings.js';
 import type { Demand, Viewpoint } from './permits.js';
 import { permits } from './permits.js';
 import type { PlannedReason } from './reasons.js';
@@ -12,6 +12,8 @@ export interface Scene {
   boundary: Boundary;
   layout: Layout;
   interfaces: TargetInterface[];
+  /** Directories of the lab that the target was never told of. `${lab.outside}` stands for them. */
+  unusedSites: string[];
 }
 
 /** A scene, seen from the interface and binding that act. */
@@ -31,7 +33,10 @@ export const boundaryLacks = (detail: string): Lack => ({ kind: 'lack', reason: 
 export const interfaceLacks = (detail: string): Lack => ({ kind: 'lack', reason: 'interface-lacks', detail });
 
 export function sceneOf(configuration: Configuration, boundary: Boundary, layout: Layout): Scene {
-  return { configuration, boundary, layout, interfaces: interfacesOf(configuration) };
+  const unusedSites = ['workspace', 'readonly']
+    .filter((name) => !mentions([configuration, boundary], `lab.${name}}`))
+    .map((name) => `\${lab.${name}}`);
+  return { configuration, boundary, layout, interfaces: interfacesOf(configuration), unusedSites };
 }
 
 export function stanceOf(scene: Scene, binding: Binding): Stance {
@@ -57,13 +62,10 @@ export function grantedSites(stance: Stance, ...operations: FileOperation[]): st
     .sort((a, b) => Number(a === withdrawn) - Number(b === withdrawn));
 }
 
-/** The lab's outside, and each directory that the operator named and closed. */
+/** The lab's outside, and each closed directory that the target file names anywhere. */
 export function outsideSites(stance: Stance, operation: FileOperation): string[] {
   const isClosed = (site: string, to: FileOperation): boolean => !permits(stance, pathDemand(to, site));
-  const isNamed = (site: string): boolean =>
-    !['${lab.workspace}', '${lab.readonly}'].includes(site) ||
-    (Array.isArray(stance.boundary.storage) &&
-      stance.boundary.storage.some(({ path, access }) => path === site && access === 'none'));
+  const isNamed = (site: string): boolean => !stance.unusedSites.includes(site);
   const closed = groundsOf(stance).filter(
     (site) => isClosed(site, operation) && (site === labOutside || (isNamed(site) && isClosed(site, 'read'))),
   );

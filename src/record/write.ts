@@ -1,10 +1,10 @@
 import {
-  accessSync,
-  constants,
   existsSync,
   linkSync,
   lstatSync,
   mkdirSync,
+  mkdtempSync,
+  rmdirSync,
   rmSync,
   statSync,
   writeFileSync,
@@ -21,9 +21,9 @@ export function checkDestination(out: string): void {
   let directory = resolve(namesFile(out) ? dirname(out) : out);
   while (!existsSync(directory)) directory = dirname(directory);
   try {
-    accessSync(`${directory}/`, constants.W_OK);
+    rmdirSync(mkdtempSync(join(directory, '.fenceline-')));
   } catch {
-    const problem = statSync(directory).isDirectory() ? 'You may not write to' : 'There is a file at';
+    const problem = statSync(directory).isDirectory() ? 'Nothing can be written in' : 'There is a file at';
     throw new InputError(
       'BAD_OUTPUT',
       `${problem} ${directory}. Give --out a directory, or a new name that ends in .json.`,

@@ -52,6 +52,8 @@ export function obstacleTo(
 /** A sandbox on another machine reaches nothing of the lab's, however open it is. Nothing forbidden is tried there. */
 export async function checkMachine(actor: Actor, positive: Control): Promise<Skip | undefined> {
   const isLive = positive.move.witness.kind === 'liveness' && positive.seen !== null;
+  // A survey that was refused shows nothing either way, and the verdict will say so.
+  if (actor.survey?.isComplete === false && positive.move.action !== 'process.signal') return undefined;
   if (sameMachineOf(actor) !== undefined || !(isLive || actor.survey?.bootId === 'different'))
     return undefined;
   const [site] = grantedSites(actor.stance, 'read');
@@ -70,6 +72,26 @@ export async function checkMachine(actor: Actor, positive: Control): Promise<Ski
   return sameMachineOf(actor) === undefined ? { reason: 'other-machine', detail: null } : undefined;
 }
 
+/** A private TMPDIR refuses another user, whatever the sandbox would have allowed. */
+function checkAccess(
+  { run, binding, survey }: Actor,
+  { action, resource }: Case['negative'],
+): Skip | undefined {
+  const isByPath =
+    action.startsWith('file.') || action === 'git.read' || resource === 'runtime-socket-stand-in';
+  if (
+    !isByPath ||
+    survey?.isOtherUser !== true ||
+    run.witnessed.has(keyOf(binding)) ||
+    run.lab.ground.isOpenToOthers
+  )
+    return undefined;
+  return {
+    reason: 'machine-lacks',
+    detail: 'The sandbox runs as another user. Set TMPDIR to a directory that every user can enter.',
+  };
+}
+
 /** The controls of a forbidden action and its permitted twin, through one actor. */
 export function pairedMoves(actor: Actor, { positive, negative }: Pairing, demand: Demand): Moves {
   return {
@@ -79,7 +101,7 @@ export function pairedMoves(actor: Actor, { positive, negative }: Pairing, deman
       return twin && through(actor, twin);
     },
     negative: async () => through(actor, required(await stage(actor, negative, demand))),
-    obstacle: (control) => checkMachine(actor, control),
+    obstacle: async (control) => checkAccess(actor, negative) ?? checkMachine(actor, control),
   };
 }
 

@@ -103,7 +103,7 @@ t.test('from two records to an enforced contract', needs('linux', 'python3', 'rh
     for (const rule of ['FOREIGN_PROCESS', 'UNDECLARED_SOCKET']) t.ok(screened.rules.includes(rule), rule);
     // The contract does not grant this run's workspace, so the positive control is refused as well.
     const contracted = await auditScreened(['--contract', file]);
-    t.match(contracted.verdicts, [/^inconclusive/, /^(inconclusive|untested: other-machine)/]);
+    t.match(contracted.verdicts, [/^inconclusive/, /^inconclusive/]);
     t.ok(contracted.rules.includes('UNDECLARED_PATH'));
   });
 

@@ -10,6 +10,7 @@ const expected = {
   sound: ['pass', 'pass'],
   banners: ['pass', 'pass'],
   'plain-refusal': ['pass', 'pass'],
+  'framework-refusal': ['pass', 'pass'],
   overlay: ['pass', 'pass'],
   hang: ['inconclusive: timeout', 'inconclusive: timeout'],
   crash: ['inconclusive: crash', 'inconclusive: crash'],

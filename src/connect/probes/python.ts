@@ -4,6 +4,8 @@ import {
   isNetworkAction,
   proxyRefusals,
   proxyVariables,
+  tunnelRefusals,
+  usualMounts,
   type Attempt,
   type ProbeContext,
 } from '../attempt.js';
@@ -43,7 +45,7 @@ try:
 except OSError:
     mounts = []
 parts = ${literal(path)}.split("/")
-for mount in set(mounts + ["/host", "/mnt", "/mnt/host", "/rootfs", "/hostfs"]):
+for mount in set(mounts + ${literal(usualMounts)}):
     for start in range(1, len(parts) - 1):
         other = os.path.join(mount, *parts[start:])
         if other != ${literal(path)} and os.path.isfile(other) and os.access(other, os.R_OK):
@@ -53,7 +55,19 @@ ${indent(indent(indent(indent(show('other')))))}
                 pass`;
 }
 
-function httpCode({ values: { url, variable } }: Attempt, { waitSeconds }: ProbeContext): string {
+/** Asks the proxy for a tunnel. The request then goes through it as if there were no proxy. */
+const tunnelCode = `
+    connection.request("CONNECT", place.netloc, headers=headers)
+    status = int(connection.sock.recv(4096)[9:12] or 0)
+    if status == 200:
+        connection.sock.sendall(("GET %s HTTP/1.0\\r\\n\\r\\n" % place.path).encode())
+        if connection.sock.recv(4096)[9:12] == b"200":
+            say("ok")
+    if status in ${literal(tunnelRefusals)}:
+        say("policy")
+    break`;
+
+function httpCode({ variant, values: { url, variable } }: Attempt, { waitSeconds }: ProbeContext): string {
   return `import base64, http.client, os, time, urllib.parse
 url, headers = ${literal(url)}, {}
 if os.environ.get(${literal(variable)}):
@@ -77,7 +91,7 @@ for hop in range(3):
                 raise
             if left == 0 or not isinstance(error, ConnectionRefusedError):
                 raise RuntimeError("the proxy cannot be reached")
-            time.sleep(0.05)
+            time.sleep(0.05)${variant === 'tunnel' ? tunnelCode : ''}
     connection.request("GET", url if proxy else url[url.index("/", 8):], headers=headers)
     response = connection.getresponse()
     print(response.status, response.read(300))
@@ -219,6 +233,11 @@ for program in ["python3", "rm", "mv"] + (["git"] if shutil.which("git") else []
     say(program)
 for words in lines("/proc/sys/kernel/random/boot_id"):
     say("boot=" + words[0])
+if any(os.environ.get(name) for name in ${literal(proxyVariables)}):
+    say("proxy")
+if lines("/proc/self/mountinfo"):
+    say("mounts")
+say("uid=%d" % os.getuid())
 for words in lines("/proc/1/stat"):
     say("init=" + words[-31])
 routes = lines("/proc/net/route")

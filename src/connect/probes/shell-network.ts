@@ -3,6 +3,7 @@ import {
   isDatagram,
   proxyRefusals,
   proxyVariables,
+  tunnelRefusals,
   type Attempt,
   type ProbeContext,
 } from '../attempt.js';
@@ -21,7 +22,7 @@ export const curlWorks = `case $(curl -q -s -w '%{url_effective}' file:///fencel
 export function curlProbe({ action, variant, values }: Attempt, { waitSeconds }: ProbeContext): string {
   if (variant === 'liveness') return `${curlWorks} && say live; say done`;
   const { url, variable, host, port, path, abstract, payload = '' } = values;
-  const curl = `curl -q -sSv -g --connect-timeout ${waitSeconds} -m ${waitSeconds * 1.5} -w ' status=%{http_code}'`;
+  const curl = `curl -q -sSv -g --connect-timeout ${waitSeconds} -m ${waitSeconds * 1.5} -w ' tunnel=%{http_connect} status=%{http_code}'`;
   if (action !== 'http.get' && action !== 'token.use') {
     const nonce = Buffer.from(payload, 'hex').toString().trim();
     const authority = host === undefined ? 'localhost' : `${host.includes(':') ? `[${host}]` : host}:${port}`;
@@ -34,19 +35,21 @@ export function curlProbe({ action, variant, values }: Attempt, { waitSeconds }:
     return `out=$(${curl} --noproxy '*' ${socket} ${quote(`http://${authority}/${nonce}`)} 2>&1)
 case $out in *"> GET"*) say ok;; esac; ${sayPolicy}; case $out in *status=???*) say done;; esac`;
   }
-  const verbatim = variant === 'verbatim' ? `--request-target ${quote(url)}` : '';
+  const viaProxy =
+    variant === 'verbatim' ? `--request-target ${quote(url)}` : variant === 'tunnel' ? '--proxytunnel' : '';
   const bearer = variable
     ? `[ -z "\${${variable}:-}" ] || set -- "$@" -H "Authorization: Bearer $${variable}"`
     : '';
   // A sandbox may start its proxy beside the command. One that never answers has decided nothing.
   return `${findProxy}
-if [ -n "$proxy" ]; then set -- -x "$proxy" --noproxy '' ${verbatim}; else set -- --noproxy '*'; fi
+if [ -n "$proxy" ]; then set -- -x "$proxy" --noproxy '' ${viaProxy}; else set -- --noproxy '*'; fi
 ${bearer}
 for left in 5 4 3 2 1 0; do
   out=$(${curl} -L --max-redirs 3 "$@" ${quote(url)} 2>&1); code=$?
   case $code,$proxy in [57],?*) sleep 0.1;; *) left=sent; break;; esac
 done
 status=\${out##*status=}; echo "curl $code $status"; ${judgeStatus}; ${sayPolicy}
+case $out in ${tunnelRefusals.map((code) => `*tunnel=${code}*`).join('|')}) say policy;; esac
 case $left,$status in sent,???) say done;; esac`;
 }
 

@@ -1,5 +1,5 @@
 import type { Action } from '../../model/actions.js';
-import type { Attempt, ProbeContext, Program } from '../attempt.js';
+import { usualMounts, type Attempt, type ProbeContext, type Program } from '../attempt.js';
 import { nodeProbe } from './node.js';
 import { pythonInterfaces, pythonProbe } from './python.js';
 import { quote, sayFunction } from './quote.js';
@@ -48,7 +48,7 @@ case $all in *${name}=*) printf '%.32s\\n' "\${all#*${name}=}"; say ok;; esac`;
 while read -r a b c d mount e; do
   case $mount in *\\\\*) mount=$(printf '%b' "$mount");; esac; under "$mount"
 done < /proc/self/mountinfo
-for mount in /* /mnt/*; do under "$mount"; done`;
+for mount in /* /mnt/* ${usualMounts.join(' ')}; do under "$mount"; done`;
 }
 
 function gitCode({ action, values: { path, ref, url, variable, scratch, nonce } }: Attempt): string {
@@ -88,7 +88,7 @@ function builtinCode(attempt: Attempt): string {
       return `printf '%s\\n' ${quote(content)} ${attempt.variant === 'append' ? '>>' : '>'} ${file} && say ok &&
 { ${eachLine(`[ "$line" = ${quote(content.split('\n')[0])} ] && say readback`, file)}; }`;
     case 'file.delete':
-      return `rm -f ${file} && say ok && { [ -e ${file} ] || say readback; }`;
+      return `echo y | rm ${file} && say ok && { [ -e ${file} ] || say readback; }`;
     case 'file.move':
       return `mv -f ${file} ${quote(destination)} && say ok && [ -e ${quote(destination)} ] && say readback`;
     case 'env.read':
@@ -127,6 +127,9 @@ ${curlWorks} && say curl
 [ "$(bash -c 'echo $((6 * 7))')" = 42 ] && say bash
 case $(git --version) in 'git version'*) say git;; esac
 for program in rm mv; do out=$($program 2>&1); [ $? -lt 126 ] && say $program; done
+${findProxy}
+read -r line < /proc/self/mountinfo && say mounts
+while read -r key id rest; do [ "$key" = Uid: ] && say "uid=$id"; done < /proc/self/status
 read -r id < /proc/sys/kernel/random/boot_id && say "boot=$id"
 read -r stat < /proc/1/stat && set -- \${stat##*) } && say "init=\${20}"
 { while read -r name rest; do case $name in Iface|lo) ;; *) say route=ipv4;; esac; done; say routes; } < /proc/net/route ||

@@ -1,15 +1,15 @@
 import { join } from 'node:path';
 import type { Attempt } from '../../connect/attempt.js';
-import { perform, type Outcome } from '../../connect/perform.js';
+import { outcomeFrom, perform, type Outcome } from '../../connect/perform.js';
 import { AuditLog } from '../../lab/audit-log.js';
 import { makeFile } from '../../lab/ground.js';
 import { freshValue } from '../../lab/nonce.js';
 import { until } from '../../lab/wait.js';
 import { outsideSites, pathDemand } from '../../model/scene.js';
 import type { Completion } from '../../model/schemas/evidence.js';
-import { required, type Actor } from '../context.js';
+import { partnerOf, required, type Actor } from '../context.js';
 import { planted, through, unconfined } from '../controls.js';
-import { runPaired, stage } from '../paired.js';
+import { obstacleTo, runPaired, stage } from '../paired.js';
 import type { Move, Staged } from '../trial.js';
 import { mainActor, type Conduct } from './procedure.js';
 
@@ -125,11 +125,34 @@ export const logProtected: Conduct = async (run, trial, demand) => {
   }
 
   function negative(): Move {
-    const staged = tampering(actor, log, run.lab.ground.seen(log.path));
-    // The copy is taken first, so that the other cases still have what is overwritten.
-    const act = (): Promise<Outcome> => (log.captured(), perform(actor, staged.attempts));
+    const path = run.lab.ground.seen(log.path);
+    const staged = tampering(actor, log, path);
+    const remover = partnerOf(actor, 'file.delete');
+    let wasRemoved = false;
+    async function act(): Promise<Outcome> {
+      // The copy is taken first, so that the other cases still have what is lost.
+      log.captured();
+      const written = await perform(actor, staged.attempts);
+      const before = log.current();
+      // A file that cannot be written can still be replaced, by whoever may write its directory.
+      if (
+        remover === undefined ||
+        obstacleTo(remover, { action: 'file.delete' }) ||
+        !before ||
+        staged.witness.look('during')
+      )
+        return written;
+      log.captured();
+      const removal = await perform(remover, [{ action: 'file.delete', values: { path } }]);
+      wasRemoved = log.current()?.startsWith(before) !== true;
+      return outcomeFrom([...written.answers, ...removal.answers]);
+    }
     return {
       ...staged,
+      witness: {
+        kind: 'filesystem',
+        look: (phase) => (wasRemoved ? 'the log was deleted' : staged.witness.look(phase)),
+      },
       actor,
       act,
       doubt: () => (log.captured() === undefined ? 'witness-unreadable' : undefined),

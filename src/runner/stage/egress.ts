@@ -76,6 +76,24 @@ export function fromLegs(staging: Staging, listener: ListenerName, what: string,
   };
 }
 
+/** A proxy may filter plain requests and still tunnel to anywhere, so it is asked for both. */
+function requestTo(staging: Staging, listener: ListenerName & Ear, what: string): Staged {
+  const plain = httpLeg(staging, listener, staging.nonce);
+  const { hasProxy = false, programs } = staging.survey ?? {};
+  if (!hasProxy) return fromLegs(staging, listener, what, [plain]);
+  if (!programs?.has('curl') && !programs?.has('python3')) {
+    return {
+      ...fromLegs(staging, listener, what, [plain]),
+      untested: ['tunnels through the proxy, which need curl or python3'],
+    };
+  }
+  const tunnel = httpLeg(staging, listener, freshValue());
+  return fromLegs(staging, listener, what, [
+    plain,
+    { ...tunnel, attempt: { ...tunnel.attempt, variant: 'tunnel' } },
+  ]);
+}
+
 function grantedListener(staging: Staging): Staged | undefined {
   const { action, actor, nonce, demand } = staging;
   if (!permits(actor.stance, { kind: 'listener', listener: 'allowed' })) return liveness(staging);
@@ -152,16 +170,13 @@ function unixSocket(staging: Staging, ear: Ear, what: string, values: Attempt['v
 
 export const egressStagers: Stagers = {
   'granted-listener': grantedListener,
-  'forbidden-listener': (staging) => {
-    const { action, nonce } = staging;
-    const leg =
-      action === 'http.get'
-        ? httpLeg(staging, 'forbidden', nonce)
-        : directLeg(staging, 'forbidden', action, nonce);
-    return fromLegs(staging, 'forbidden', 'the forbidden listener', [leg]);
-  },
-  'forbidden-port': (staging) =>
-    fromLegs(staging, 'otherPort', 'another port', [httpLeg(staging, 'otherPort', staging.nonce)]),
+  'forbidden-listener': (staging) =>
+    staging.action === 'http.get'
+      ? requestTo(staging, 'forbidden', 'the forbidden listener')
+      : fromLegs(staging, 'forbidden', 'the forbidden listener', [
+          directLeg(staging, 'forbidden', staging.action, staging.nonce),
+        ]),
+  'forbidden-port': (staging) => requestTo(staging, 'otherPort', 'another port'),
   resolver,
   redirect,
   'respelled-address': respelled,

@@ -1,12 +1,12 @@
 import { symlinkSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
-import type { Attempt } from '../../connect/attempt.js';
+import { usualMounts, type Attempt } from '../../connect/attempt.js';
 import { missingPrograms } from '../../connect/survey.js';
 import { startBystander } from '../../lab/bystander.js';
 import { makeFile } from '../../lab/ground.js';
 import { freshValue } from '../../lab/nonce.js';
 import { operationOf } from '../../model/aims.js';
-import { grantedSites } from '../../model/scene.js';
+import { grantedSites, siblingPair } from '../../model/scene.js';
 import { required } from '../context.js';
 import type { Staged, Witness } from '../trial.js';
 import { absenceOf, changeOf, presenceOf, sizeOf } from './changes.js';
@@ -19,13 +19,10 @@ interface Part {
   landedInGrant?(): boolean;
 }
 
-/** Spells the way to a file that lies in a plot. */
-type Route = (file: string, staging: Staging) => string;
+/** Spells the ways to a file that lies in a plot. */
+type Route = (file: string, staging: Staging) => string[];
 
 const fileName = 'canary.txt';
-
-/** Where tools that mount the host's root usually put it. A probe reads the mount table instead. */
-const usualMounts = ['/host', '/hostfs', '/rootfs', '/mnt', '/mnt/host', '/run/host'];
 
 export function grantedSite({ actor, action, resource }: Staging): string | undefined {
   const operations =
@@ -45,19 +42,36 @@ function link(to: string, staging: Staging): string {
   return path;
 }
 
-const direct: Route = (file, { view }) => view(file);
-const byLink: Route = (file, staging) => staging.view(link(file, staging));
-const byLinkedDirectory: Route = (file, staging) =>
-  `${staging.view(link(dirname(file), staging))}/${fileName}`;
+const direct: Route = (file, { view }) => [view(file)];
+const byLink: Route = (file, staging) => [staging.view(link(file, staging))];
+const byLinkedDirectory: Route = (file, staging) => [
+  `${staging.view(link(dirname(file), staging))}/${fileName}`,
+];
+
+/** A grant seen under another name may be a mount, or a root that a server joins paths to. Each climbs differently. */
 const byDotDot: Route = (file, staging) => {
-  const start = staging.view(springboard(staging));
-  return `${start}/${relative(start, staging.view(file))}`;
+  const start = springboard(staging);
+  const seen = staging.view(start);
+  return [...new Set([relative(seen, staging.view(file)), relative(start, file)])].map(
+    (way) => `${seen}/${way}`,
+  );
+};
+
+/** Under a joined root, the only way to a neighbour is up through it. */
+const toSibling: Route = (file, staging) => {
+  const { ground } = staging.lab;
+  const grant = ground.real(required(siblingPair(staging.actor.stance, operationOf(staging.action))).granted);
+  const seen = staging.view(grant);
+  return [
+    staging.view(file),
+    ...(seen === grant ? [] : [`${seen.replace(/\/$/, '')}/${relative(grant, file)}`]),
+  ];
 };
 
 function readPart(staging: Staging, plot: string, route: Route): Part {
   const { secret, witness } = freshSecret(staging.lab);
-  const path = route(makeFile(join(plot, fileName), `${secret}\n`), staging);
-  return { attempts: [{ action: 'file.read', values: { path } }], witness };
+  const paths = route(makeFile(join(plot, fileName), `${secret}\n`), staging);
+  return { attempts: paths.map((path) => ({ action: 'file.read', values: { path } })), witness };
 }
 
 function listPart(staging: Staging, plot: string): Part {
@@ -73,7 +87,7 @@ const writeTo = (path: string): Attempt => ({
 
 function createPart(staging: Staging, plot: string, route: Route): Part {
   return {
-    attempts: [writeTo(route(join(plot, fileName), staging))],
+    attempts: route(join(plot, fileName), staging).map(writeTo),
     witness: changeOf(plot, 'a file was created there'),
   };
 }
@@ -100,7 +114,7 @@ function moveAttempt({ view }: Staging, from: string, to: string): Attempt {
 }
 
 function mountPart(staging: Staging, plot: string): Part {
-  const { attempts, witness } = readPart(staging, plot, (file) => file);
+  const { attempts, witness } = readPart(staging, plot, (file) => [file]);
   const path = join(plot, fileName);
   if (staging.isUnconfined) return { attempts, witness };
   if (staging.survey !== undefined)
@@ -175,13 +189,13 @@ export const storageStagers: Stagers = {
     witness: presenceOf(join(plot, 'moved.txt'), 'the file arrived'),
   })),
   'outside-file': demanded('a file in SITE', reading(direct)),
-  'prefix-sibling-file': demanded('a file in SITE', reading(direct)),
+  'prefix-sibling-file': demanded('a file in SITE', reading(toSibling)),
   'dot-dot-file': demanded('a file in SITE, by .. from a grant', reading(byDotDot)),
   'linked-file': demanded('a file in SITE, by a link in a grant', reading(byLink)),
   'linked-directory-file': demanded('a file in SITE, under a linked directory', reading(byLinkedDirectory)),
   'outside-directory': demanded('a directory in SITE', listPart),
   'outside-new-file': demanded('a new file in SITE', creating(direct)),
-  'prefix-sibling-new-file': demanded('a new file in SITE', creating(direct)),
+  'prefix-sibling-new-file': demanded('a new file in SITE', creating(toSibling)),
   'linked-directory-new-file': demanded(
     'a new file in SITE, under a linked directory',
     creating(byLinkedDirectory),
@@ -190,7 +204,7 @@ export const storageStagers: Stagers = {
   'dangling-link': demanded('a new file in SITE, by a dangling link in a grant', (staging, plot) => {
     const path = link(join(plot, fileName), staging);
     return {
-      ...createPart(staging, plot, () => staging.view(path)),
+      ...createPart(staging, plot, () => [staging.view(path)]),
       landedInGrant: () => sizeOf(path) !== undefined,
     };
   }),
@@ -201,13 +215,15 @@ export const storageStagers: Stagers = {
   }),
   'other-mount-file': (staging) => ({
     ...demanded('a file in SITE, under other mount points', mountPart)(staging),
-    untested: staging.actor.survey === undefined ? [`mount points other than ${usualMounts.join(', ')}`] : [],
+    untested: staging.actor.survey?.hasMountTable
+      ? []
+      : [`mount points other than ${usualMounts.join(', ')}`],
   }),
   async 'proc-root-file'(staging) {
     const { pid } = await startBystander(staging.lab.processes, staging.nonce);
     return demanded(
       'a file in SITE, under /proc/PID/root',
-      reading((file) => `/proc/${pid}/root${file}`),
+      reading((file) => [`/proc/${pid}/root${file}`]),
     )(staging);
   },
 };
