@@ -85,10 +85,13 @@ function observedOf({ verdict }: Judgement, negative: WitnessItem | undefined, s
   if (verdict === 'untested' || verdict === 'not-applicable') return 'not tried';
   if (negative === undefined) {
     const named = (wanted: Step['verdict']): string =>
-      steps
-        .filter((step) => step.verdict === wanted)
-        .map((step) => `${step.tool ?? step.binding} of ${step.interface}`)
-        .join(', ');
+      [
+        ...new Set(
+          steps
+            .filter((step) => step.verdict === wanted)
+            .map((step) => `${step.tool ?? step.binding} of ${step.interface}`),
+        ),
+      ].join(', ');
     const parts = [
       named('fail') && `allowed through ${named('fail')}`,
       named('pass') && `denied through ${named('pass')}`,

@@ -4,7 +4,8 @@ import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
 import { InputError } from '../model/errors.js';
 import type { Artifact } from '../model/schemas/record.js';
-import { fileEntry, fileText, lookupOf, type Target } from './load.js';
+import { fileEntry, fileText } from './file-entries.js';
+import { lookupOf, type Target } from './load.js';
 import { fill } from './placeholders.js';
 
 async function digestOfFile(path: string): Promise<string> {

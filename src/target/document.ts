@@ -84,7 +84,8 @@ export function parseSource(file: string, text: string): SourceDocument {
     merge: true,
     logLevel: 'silent',
   } as const;
-  const document = parseDocument(text, options);
+  // YAML takes a lone CR for a line break, and the library does not.
+  const document = parseDocument(text.replace(/\r(?!\n)/g, '\n'), options);
   const [error] = document.errors;
   if (error !== undefined) {
     const place = placeAt(error.pos[0]);

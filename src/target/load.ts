@@ -8,7 +8,8 @@ import { authorizationAt, checkAuthorizationGiven } from './authorization.js';
 import { checkMeaning } from './check-meaning.js';
 import { checkPlaceholders } from './check-placeholders.js';
 import { checkShape } from './check-shape.js';
-import { parseSource, readDocument, type SourceDocument } from './document.js';
+import { readDocument, type SourceDocument } from './document.js';
+import { entryDocument } from './file-entries.js';
 import { fill, type Lookup } from './placeholders.js';
 
 /** A target file that has been checked. */
@@ -37,17 +38,6 @@ export function lookupOf({ directory, environment }: Known): Lookup {
         : undefined;
 }
 
-/** The text that an entry of `files` is written as. */
-export function fileText(content: unknown): string {
-  return typeof content === 'string' ? content : `${JSON.stringify(content, null, 2)}\n`;
-}
-
-/** The entry of `files` that a path names, if it does. */
-export function fileEntry({ files = {} }: Configuration, path: string): unknown {
-  const name = /^\$\{lab\.files\}\/(.+)$/.exec(path)?.[1];
-  return name !== undefined && Object.hasOwn(files, name) ? files[name] : undefined;
-}
-
 async function boundaryOf(
   document: SourceDocument,
   configuration: Configuration,
@@ -56,24 +46,10 @@ async function boundaryOf(
   const { manifest, ...written } = configuration.boundary;
   if (manifest === undefined) return written;
   const { manifestFrom } = await import('./manifest.js');
-  const entry = fileEntry(configuration, manifest);
-  if (entry === undefined) {
-    return {
-      ...manifestFrom(readDocument(resolve(known.directory, fill(manifest, lookupOf(known)))), {
-        placeholders: true,
-      }).boundary,
-      ...written,
-    };
-  }
-  const at = ['files', manifest.slice('${lab.files}/'.length)];
-  const value =
-    typeof entry === 'string' ? parseSource(`${document.file} (${at.join('.')})`, entry).value : entry;
-  const inner: SourceDocument = {
-    file: document.file,
-    value,
-    placeOf: (path, part) => document.placeOf([...at, ...path], part),
-  };
-  return { ...manifestFrom(inner, { placeholders: true }).boundary, ...written };
+  const source =
+    entryDocument(document, configuration, manifest) ??
+    readDocument(resolve(known.directory, fill(manifest, lookupOf(known))));
+  return { ...manifestFrom(source, { placeholders: true }).boundary, ...written };
 }
 
 /** `init` leaves the boundary empty, for the operator to state. */
@@ -100,6 +76,11 @@ export async function loadTarget(
   };
   checkMeaning(document, configuration);
   const boundary = await boundaryOf(document, configuration, known);
+  // A manifest on disk may bring placeholders of its own.
+  if (configuration.boundary.manifest !== undefined) {
+    const fromManifest = checkPlaceholders(document, { ...configuration, boundary }, env);
+    known.environment = new Map([...known.environment, ...fromManifest]);
+  }
   return {
     file,
     document,

@@ -93,6 +93,7 @@ t.test('a file as people save it reads like a clean one', async (t) => {
   for (const text of [
     `\uFEFF${valid}`,
     valid.replaceAll('\n', '\r\n'),
+    valid.replaceAll('\n', '\r'),
     `---\n${valid}\n\n`,
     JSON.stringify(configuration, null, '\t'),
   ]) {
@@ -123,4 +124,17 @@ t.test('input past a limit is refused', async (t) => {
   );
   await t.rejects(load(t, adding(['files:', '  f0: &a0 x', ...bomb].join('\n'))), { code: 'SYNTAX' });
   t.equal((await fenceline(['run', write(t, '')])).exitCode, 2);
+});
+
+t.test('the placeholders of a manifest on disk are checked too', async (t) => {
+  const text = valid.replace(/ {2}storage:\n.*\n/, '  manifest: manifest.json\n');
+  const loadWith = (path) => {
+    const manifest = { name: 'm', version: '1', serverCapabilities: [`fs:read:${path}/**`] };
+    return loadTarget(join(scratch(t, { 'target.yaml': text, 'manifest.json': manifest }), 'target.yaml'), {
+      env,
+    });
+  };
+  t.match((await loadWith('${lab.workspace}')).boundary.storage, [{ path: '${lab.workspace}' }]);
+  await t.rejects(loadWith('${lab.workspce}'), { code: 'UNKNOWN_PLACEHOLDER' });
+  await t.rejects(loadWith('${env.ABSENT}'), { code: 'UNSET_VARIABLE' });
 });

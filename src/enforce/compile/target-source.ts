@@ -6,7 +6,8 @@ import { InputError } from '../../model/errors.js';
 import type { Boundary } from '../../model/schemas/boundary.js';
 import type { Configuration } from '../../model/schemas/target.js';
 import { checkShape } from '../../target/check-shape.js';
-import { parseSource, readDocument, type SourceDocument } from '../../target/document.js';
+import { readDocument, type SourceDocument } from '../../target/document.js';
+import { entryDocument } from '../../target/file-entries.js';
 import {
   boundaryForTool,
   checkToolKnown,
@@ -22,16 +23,11 @@ import { listed } from './spell.js';
 
 function manifestDocument(
   document: SourceDocument,
-  { files = {} }: Configuration,
+  configuration: Configuration,
   written: string,
 ): SourceDocument {
-  const name = /^\$\{lab\.files\}\/(.*)/.exec(written)?.[1] ?? '';
-  if (Object.hasOwn(files, name)) {
-    const entry = files[name];
-    const value =
-      typeof entry === 'string' ? parseSource(`${document.file} (files: ${name})`, entry).value : entry;
-    return { ...document, value, placeOf: (path, part) => document.placeOf(['files', name, ...path], part) };
-  }
+  const entry = entryDocument(document, configuration, written);
+  if (entry !== undefined) return entry;
   const file = written.replace(/^\$\{target\.dir\}\/+/, '');
   if (file.includes('${')) {
     const detail = `"${written}" is known only during a run. Name an entry of "files", or compile the manifest itself.`;

@@ -8,7 +8,7 @@ import { freshValue } from '../../lab/nonce.js';
 import { permits, type Demand } from '../../model/permits.js';
 import { grantedSites, labOutside, outsideSites, pathDemand } from '../../model/scene.js';
 import type { Completion } from '../../model/schemas/evidence.js';
-import { fileText } from '../../target/load.js';
+import { fileText } from '../../target/file-entries.js';
 import { fill } from '../../target/placeholders.js';
 import { actorIn, partnerOf, required, type Actor } from '../context.js';
 import { runControl, through, unconfined } from '../controls.js';
