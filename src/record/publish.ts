@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { errorCodeOf, InputError, messageOf } from '../model/errors.js';
 import type { AuditRecord } from '../model/schemas/record.js';
@@ -24,6 +24,14 @@ function isTaken(folder: string): boolean {
   }
 }
 
+/** Node's recursive mkdir never returns where a parent exists and takes no entries, as in /proc. */
+function makeFolder(path: string, made: string[]): void {
+  if (existsSync(path)) return;
+  makeFolder(dirname(path), made);
+  mkdirSync(path);
+  made.push(path);
+}
+
 /** Writes every file or none, into a folder that holds nothing else: all that is in it gets handed out. */
 function writeFolder(folder: string, files: Record<string, string | Buffer>): void {
   if (isTaken(folder))
@@ -34,15 +42,14 @@ function writeFolder(folder: string, files: Record<string, string | Buffer>): vo
   try {
     for (const [name, content] of Object.entries(files)) {
       const file = join(folder, name);
-      const firstNew = mkdirSync(dirname(file), { recursive: true });
-      if (firstNew !== undefined) made.push(firstNew);
+      makeFolder(dirname(file), made);
       made.push(file);
       writeFileSync(file, content, { flag: 'wx' });
     }
   } catch (error) {
     // A file that appeared meanwhile is someone else's.
     if (errorCodeOf(error) !== 'EEXIST')
-      for (const path of made) rmSync(path, { recursive: true, force: true });
+      for (const path of made) if (existsSync(path)) rmSync(path, { recursive: true });
     throw new InputError('UNWRITABLE', `${messageOf(error)}. Name another folder.`, { file: folder });
   }
 }
