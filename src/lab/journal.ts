@@ -10,13 +10,22 @@ import {
 } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
-import { errorCodeOf } from '../model/errors.js';
+import { errorCodeOf, InputError } from '../model/errors.js';
 import { freshValue, isEntryName } from './nonce.js';
 import { descendantsOf, isRunning, signal, stampOf, type ProcessStamp } from './process-table.js';
 
 type Line = { lab: { id: string; owner: ProcessStamp } } | { entry: string } | { process: ProcessStamp };
 
 const prefix = 'fenceline-';
+
+function newDirectory(): string {
+  try {
+    return mkdtempSync(join(realpathSync(tmpdir()), prefix));
+  } catch (error) {
+    const detail = `The lab cannot be made here (${errorCodeOf(error)}). Set TMPDIR to a directory that you can write to.`;
+    throw new InputError('BAD_TMPDIR', detail, { file: tmpdir() });
+  }
+}
 
 /** A target may have taken away the owner's permissions. Links are not followed. */
 function reopen(path: string): void {
@@ -54,7 +63,7 @@ export class Journal {
   ) {}
 
   static open(): Journal {
-    const journal = new Journal(mkdtempSync(join(realpathSync(tmpdir()), prefix)), {
+    const journal = new Journal(newDirectory(), {
       id: freshValue(),
       owner: stampOf(process.pid),
     });

@@ -77,6 +77,18 @@ t.test('what needs the lab is refused before any control', async (t) => {
   });
 });
 
+t.test('a place that cannot be written is named before the run', async (t) => {
+  const file = write(t, valid);
+  t.match(await fenceline(['run', file, '--out', `${file}/records`], { env }), {
+    exitCode: 2,
+    stderr: 'BAD_OUTPUT',
+  });
+  t.match(await auditFile(t, file, { env: { ...env, TMPDIR: `${file}.absent` } }), {
+    exitCode: 2,
+    stderr: 'BAD_TMPDIR',
+  });
+});
+
 t.test('an unknown tool exits 2 at its place, with no record', async (t) => {
   const text = valid.replace('tool: read_file', 'tool: readfile');
   const { exitCode, stderr, record } = await auditFile(t, write(t, text), { env });

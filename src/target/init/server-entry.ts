@@ -44,7 +44,7 @@ export function readServerEntry(file: string, wanted: string | undefined): Serve
   if (names.length === 0)
     throw new InputError(
       'NO_SERVER',
-      'There is no entry under "mcpServers". Name an MCP client\'s configuration file.',
+      'There is no entry under "mcpServers". Name an MCP client\'s configuration file, without // comments.',
       placeOf([key], 'key'),
     );
   if (name === undefined)
