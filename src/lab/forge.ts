@@ -94,7 +94,7 @@ export class Forge {
       REQUEST_METHOD: request.method,
       CONTENT_TYPE: request.headers['content-type'],
       HTTP_CONTENT_ENCODING: request.headers['content-encoding'],
-      GIT_PROTOCOL: request.headers['git-protocol']?.toString(),
+      // GIT_PROTOCOL is not passed on: version 0 fetches in one request fewer.
     };
     const { stdout } = await execa('git', ['http-backend'], {
       env,
