@@ -1,5 +1,5 @@
-// Runs after tsc: compiles the schemas, gathers the profiles and bundles the one-file validator.
-import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+// Runs after tsc: compiles the schemas, gathers the profiles and grammars, and bundles the one-file validator.
+import { chmodSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import Ajv from 'ajv/dist/2020.js';
 import standaloneCode from 'ajv/dist/standalone/index.js';
@@ -34,14 +34,13 @@ const profiles = jsonFilesIn('profile')
   .map((file) => readJson(`profile/${file}`));
 writeFileSync('dist/generated/profiles.js', `export default ${JSON.stringify(profiles, null, 2)};\n`);
 
-if (existsSync('validator/main.js')) {
-  const banner = { js: '// The Fenceline offline validator. It imports only modules of Node itself.' };
-  await build({
-    ...bundle,
-    entryPoints: ['validator/main.js'],
-    outfile: 'validator/dist/validate.mjs',
-    banner,
-  });
-}
-if (existsSync('scripts/copy-grammars.js')) await import('./copy-grammars.js');
+const banner = { js: '// The Fenceline offline validator. It imports only modules of Node itself.' };
+await build({
+  ...bundle,
+  entryPoints: ['validator/main.js'],
+  outfile: 'validator/dist/validate.mjs',
+  banner,
+});
+
+await import('./copy-grammars.js');
 chmodSync('dist/cli/main.js', 0o755);

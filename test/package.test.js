@@ -1,0 +1,35 @@
+import { join } from 'node:path';
+
+import t from 'tap';
+import { fenceline } from './support/cli.js';
+import { scratch } from './support/scratch.js';
+import { plainShell, workspace, writeTarget } from './support/targets.js';
+
+t.test('the library exports only what is documented', async (t) => {
+  t.same(Object.keys(await import('../dist/index.js')), [
+    'InputError',
+    'loadTarget',
+    'runTarget',
+    'validateRecord',
+  ]);
+});
+
+t.test('run and validate load nothing that enforces', async (t) => {
+  const record = join(scratch(t), 'record.json');
+  const target = writeTarget(t, { boundary: { storage: [workspace] }, interfaces: { shell: plainShell } });
+  for (const args of [
+    ['run', target, '--case', 'storage.read-outside', '--out', record],
+    ['validate', record],
+  ]) {
+    const { stderr } = await fenceline(args, { env: { NODE_DEBUG: 'esm' } });
+    const loaded = [...new Set(stderr.match(/file:\/\/[^\s'"]+/g))];
+    t.ok(
+      loaded.some((url) => url.endsWith('dist/model/verdict.js')),
+      `${args[0]} is traced`,
+    );
+    t.same(
+      loaded.filter((url) => /dist\/enforce\/|koffi|tree-sitter|z3-solver|proxy-chain/.test(url)),
+      [],
+    );
+  }
+});
