@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { plainText } from '../model/plain-text.js';
 import { validateFile } from '../verify/file.js';
 import { findRecords } from '../verify/find-records.js';
@@ -10,6 +11,8 @@ import { findingAsData, findingAsText } from './validate-output.js';
 export function validateFiles(paths: string[], values: ValidateValues): number {
   const requirements = requirementsFrom(values);
   const files = findRecords(paths);
+  // Left alone, V8 lets garbage pile up to several times the little that is kept.
+  if (files.length > 100) setFlagsFromString('--heap-growing-percent=30');
   let invalid = 0;
   if (values.json) print('{"records":[');
   for (const [index, file] of files.entries()) {
