@@ -152,6 +152,12 @@ t.test('input, exit codes and the limits on output and memory', python, async (t
     stdout: 'typed',
   });
   t.equal((await sh(manifest, 'kill -TERM $$')).exitCode, 143);
+  const blocking = await confine(manifest, [
+    'python3',
+    '-c',
+    'import os; print(*map(os.get_blocking, (0, 1, 2)))',
+  ]);
+  t.equal(blocking.stdout, 'True True True', 'a slow reader makes the command wait, and not fail');
   const flood = await confine(manifest, ['yes'], { stripFinalNewline: false });
   t.same([flood.exitCode, flood.stdout.length], [124, 2 ** 20]);
   t.match(await confine(manifest, ['python3', '-c', 'bytearray(200 << 20)']), {

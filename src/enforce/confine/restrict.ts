@@ -14,7 +14,7 @@ const prctlOptions = { setSeccomp: 22, noNewPrivileges: 38 };
 const filterMode = 2;
 const capabilityVersion3 = 0x2008_0522;
 const resources = { data: 2, core: 4 };
-const fcntlCommands = { setDescriptorFlags: 2, getStatusFlags: 3 };
+const fcntlCommands = { setDescriptorFlags: 2, getStatusFlags: 3, setStatusFlags: 4 };
 const markCloseOnExec = 4;
 
 /** A link that a tool put in place of a granted path must not carry the grant somewhere else. */
@@ -61,9 +61,13 @@ function buildRuleset({ handled, paths, ports }: Ruleset): number {
 
 /** Undoes what Node did to this process, and what it inherited. */
 export function prepareProcess(): void {
-  // Node marks the standard descriptors close-on-exec, and ignores two signals.
-  for (const descriptor of [0, 1, 2])
+  // Node marks the standard descriptors close-on-exec, and ignores two signals. It also makes its pipes
+  // non-blocking, on which a command that writes faster than it is read would fail with EAGAIN.
+  for (const descriptor of [0, 1, 2]) {
     checked('fcntl', fcntl(descriptor, fcntlCommands.setDescriptorFlags, 0));
+    const status = checked('fcntl', fcntl(descriptor, fcntlCommands.getStatusFlags, 0));
+    checked('fcntl', fcntl(descriptor, fcntlCommands.setStatusFlags, status & ~files.O_NONBLOCK));
+  }
   for (const name of ['SIGPIPE', 'SIGXFSZ'] as const) signal(constants.signals[name], null);
   syscall('prlimit64', 0, resources.core, structure(0, 0));
 }
