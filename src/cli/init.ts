@@ -112,7 +112,7 @@ export default defineCommand({
     writeFileSync(out, text, { flag: 'wx' });
     print(
       plainLine(
-        `Wrote ${out}. Of ${server.tools.length} tools, none was called. Proposed bindings: ${bound.join(', ') || 'none, so add your own'}.`,
+        `Wrote ${out}. Tools listed: ${server.tools.length}, called: none. Proposed bindings: ${bound.join(', ') || 'none, so add your own'}.`,
       ),
     );
     if (variables.length > 0) print(`Secrets were left out. Export ${variables.join(', ')} before a run.`);

@@ -16,7 +16,13 @@ export class Transcript {
 
   /** The last lines, to show why a target did not start. */
   get ending(): string {
-    const lines = this.text.slice(-2000).trimEnd().split('\n').slice(-12);
+    // Stack frames would push the cause out of sight.
+    const lines = this.text
+      .slice(-4000)
+      .trimEnd()
+      .split('\n')
+      .filter((line) => !/^\s+at /.test(line))
+      .slice(-12);
     return lines[0] === '' && lines.length === 1
       ? ''
       : `\nThe end of its stderr:\n${lines.map((line) => `  | ${line}`).join('\n')}`;

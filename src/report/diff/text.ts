@@ -34,6 +34,18 @@ function explainedLines(changes: CheckChange[]): string[] {
   });
 }
 
+/** Another selection changes the reason of dozens of checks that neither run tested. */
+function otherLines(changes: CheckChange[]): string[] {
+  const shown = changes.filter(
+    (change) => change.old?.verdict !== 'untested' || change.new?.reason !== 'not-selected',
+  );
+  const hidden = changes.length - shown.length;
+  return [
+    ...shown.map(checkLine),
+    ...(hidden === 0 ? [] : [`${plural(hidden, 'check')} that stayed untested, now as not selected`]),
+  ];
+}
+
 function changeLine(name: string, before?: string | null, after?: string | null): string {
   if (before === undefined || before === null) return `+ ${name}: ${after}`;
   return after === undefined || after === null ? `- ${name}: ${before}` : `~ ${name}: ${before} -> ${after}`;
@@ -71,7 +83,7 @@ export function renderDiff(diff: RecordDiff, { color }: { color: boolean }): str
     section('yellow', 'Lost coverage', explainedLines(diff.lostCoverage)),
     section('green', 'Repairs', diff.repairs.map(checkLine)),
     section('green', 'Gained coverage', diff.gainedCoverage.map(checkLine)),
-    section('bold', 'Other changes of verdict', diff.otherChanges.map(checkLine)),
+    section('bold', 'Other changes of verdict', otherLines(diff.otherChanges)),
     section('bold', 'Configuration', diff.configuration.map(valueLine)),
     section('bold', 'Artifacts', diff.artifacts.map(namedLine)),
     section('bold', 'Servers', diff.servers.map(namedLine)),
