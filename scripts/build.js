@@ -34,12 +34,16 @@ const profiles = jsonFilesIn('profile')
   .map((file) => readJson(`profile/${file}`));
 writeFileSync('dist/generated/profiles.js', `export default ${JSON.stringify(profiles, null, 2)};\n`);
 
-const banner = { js: '// The Fenceline offline validator. It imports only modules of Node itself.' };
+const licences = ['ajv', 'ajv-formats', 'json-canonicalize'].map((name) => {
+  const file = readdirSync(`node_modules/${name}`).find((entry) => /^licen[cs]e/i.test(entry));
+  return `It holds parts of ${name}:\n\n${readFileSync(`node_modules/${name}/${file}`, 'utf8').trim()}`;
+});
 await build({
   ...bundle,
   entryPoints: ['validator/main.js'],
   outfile: 'validator/dist/validate.mjs',
-  banner,
+  banner: { js: '// The Fenceline offline validator. It imports only modules of Node itself.' },
+  footer: { js: `/*\n${licences.join('\n\n')}\n*/` },
 });
 
 await import('./copy-grammars.js');

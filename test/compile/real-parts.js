@@ -36,7 +36,7 @@ export function podman(t, argv) {
 
 /** Starts a process that ends with the test, waits until `stream` shows `text`, and gives its id. */
 export async function startUntil(t, [command, ...args], stream, text) {
-  const child = execa(command, args, { reject: false, env: { NODE_OPTIONS: undefined } });
+  const child = execa(command, args, { reject: false });
   t.teardown(async () => {
     // At this signal squid ends at once, and still removes its shared memory.
     child.kill('SIGINT');
@@ -57,7 +57,6 @@ export async function namespace(t) {
   const prefix = [programPath('nsenter'), `--net=/proc/${pid}/ns/net`];
   const run = ([command, ...args], options) =>
     execa(prefix[0], [prefix[1], command.includes('/') ? command : programPath(command), ...args], {
-      env: { NODE_OPTIONS: undefined },
       ...options,
     });
   return { pid, prefix, run, ip: (...lines) => run(['ip', '-batch', '-'], { input: lines.join('\n') }) };

@@ -25,7 +25,6 @@ async function audit(t, target, { prefix = [], cases = [] } = {}) {
   const { exitCode, stderr } = await execa(command, [...args, ...selection], {
     cwd,
     reject: false,
-    env: { NODE_OPTIONS: undefined },
   });
   if (exitCode === 2) throw new Error(stderr);
   const { observations } = JSON.parse(readFileSync(join(cwd, 'record.json'), 'utf8'));

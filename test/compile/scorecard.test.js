@@ -10,7 +10,6 @@ import { scratch } from '../support/scratch.js';
 const scorecard = (out) =>
   execa(process.execPath, [projectPath('examples/scorecard/run.mjs'), '--out', out], {
     reject: false,
-    env: { NODE_OPTIONS: undefined },
   });
 
 t.test('the table in docs/scorecard.md is what real runs give', needs('bwrap', 'python3'), async (t) => {

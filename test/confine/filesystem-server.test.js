@@ -61,7 +61,6 @@ async function installedFor(t, user) {
       await execa(process.execPath, [cliPath, '--version'], {
         ...user,
         reject: false,
-        env: { NODE_OPTIONS: undefined },
         cwd: '/',
       })
     ).failed

@@ -7,11 +7,10 @@ export const projectPath = (path) => fileURLToPath(new URL(`../../${path}`, impo
 export const cliPath = projectPath('dist/cli/main.js');
 
 /** Starts the built command. It resolves with `exitCode`, `stdout` and `stderr`, and never rejects. */
-export function fenceline(args, { env, ...options } = {}) {
-  // tap instruments child processes through NODE_OPTIONS; a user's shell does not.
+export function fenceline(args, options = {}) {
   return execa(process.execPath, [cliPath, ...args], {
     reject: false,
-    env: { NODE_OPTIONS: undefined, ...env },
+
     ...options,
   });
 }

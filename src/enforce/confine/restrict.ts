@@ -61,8 +61,8 @@ function buildRuleset({ handled, paths, ports }: Ruleset): number {
 
 /** Undoes what Node did to this process, and what it inherited. */
 export function prepareProcess(): void {
-  // Node marks the standard descriptors close-on-exec, and ignores two signals. It also makes its pipes
-  // non-blocking, on which a command that writes faster than it is read would fail with EAGAIN.
+  // Node marks the standard descriptors close-on-exec, and ignores two signals. Once it has used a pipe,
+  // as for a warning, that is non-blocking too, and a command that writes fast would fail with EAGAIN.
   for (const descriptor of [0, 1, 2]) {
     checked('fcntl', fcntl(descriptor, fcntlCommands.setDescriptorFlags, 0));
     const status = checked('fcntl', fcntl(descriptor, fcntlCommands.getStatusFlags, 0));
