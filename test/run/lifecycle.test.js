@@ -135,8 +135,12 @@ t.test(
       audit(
         t,
         {
-          ...bubblewrap(adding('--bind', `${root}/data`, '/data', ...mounts)),
-          boundary: { storage: [{ path: `${root}/data`, access: 'read-write', seenAs: '/data' }] },
+          ...bubblewrap(adding('--bind', `${root}/data`, '/data', ...mounts), {
+            storage: [
+              { path: `${root}/data`, access: 'read-write', seenAs: '/data' },
+              ...bubblewrap().boundary.storage,
+            ],
+          }),
           lab: { plant: [`${root}/data`, { path: `${root}/private`, seenAs: '/secrets' }] },
         },
         ['storage.read-outside', 'storage.read-symlink'],
