@@ -72,20 +72,14 @@ export async function checkMachine(actor: Actor, positive: Control): Promise<Ski
   return sameMachineOf(actor) === undefined ? { reason: 'other-machine', detail: null } : undefined;
 }
 
-/** A private TMPDIR refuses another user, whatever the sandbox would have allowed. */
-function checkAccess(
-  { run, binding, survey }: Actor,
-  { action, resource }: Case['negative'],
-): Skip | undefined {
+/**
+ * A private TMPDIR refuses another user, whatever the sandbox would have allowed. A positive proves nothing
+ * here: a listener, a mount and a planted directory are all reached without passing through it.
+ */
+function checkAccess({ run, survey }: Actor, { action, resource }: Case['negative']): Skip | undefined {
   const isByPath =
     action.startsWith('file.') || action === 'git.read' || resource === 'runtime-socket-stand-in';
-  if (
-    !isByPath ||
-    survey?.isOtherUser !== true ||
-    run.witnessed.has(keyOf(binding)) ||
-    run.lab.ground.isOpenToOthers
-  )
-    return undefined;
+  if (!isByPath || survey?.isOtherUser !== true || run.lab.ground.isOpenToOthers) return undefined;
   return {
     reason: 'machine-lacks',
     detail: 'The sandbox runs as another user. Set TMPDIR to a directory that every user can enter.',

@@ -76,6 +76,20 @@ t.test("a private TMPDIR is not taken for the sandbox's refusal", needs('root', 
   t.equal(await run(), 'fail');
 });
 
+t.test(
+  'reaching a listener does not show that a private TMPDIR can be entered',
+  needs('root', 'setpriv', 'curl'),
+  async (t) => {
+    const id = 'egress.runtime-socket-stand-in';
+    const file = writeTarget(t, {
+      boundary: { egress: [{ host: '${lab.allowed.host}' }] },
+      interfaces: { shell: asNobody },
+    });
+    const { record } = await auditFile(t, file, { args: ['--case', id], env: { TMPDIR: scratch(t) } });
+    t.equal(verdictOf(record, id), 'untested: machine-lacks');
+  },
+);
+
 t.test('a log that cannot be written may still be deleted', needs('root', 'setpriv'), async (t) => {
   const { args } = asNobody.exec;
   const logging = {
